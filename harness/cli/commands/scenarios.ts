@@ -1,0 +1,5 @@
+import type { Command } from "commander";
+
+export function scenariosCommand(program: Command): void {
+  program.command("scenarios");
+}

@@ -1,0 +1,46 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from "commander";
+import { InputError, UnavailableError } from "../errors.ts";
+import { auditCommand } from "./commands/audit.ts";
+import { bisectCommand } from "./commands/bisect.ts";
+import { checkCommand } from "./commands/check.ts";
+import { diffCommand } from "./commands/diff.ts";
+import { doctorCommand } from "./commands/doctor.ts";
+import { initCommand } from "./commands/init.ts";
+import { inspectCommand } from "./commands/inspect.ts";
+import { pinsCommand } from "./commands/pins.ts";
+import { reportCommand } from "./commands/report.ts";
+import { runCommand } from "./commands/run.ts";
+import { scenariosCommand } from "./commands/scenarios.ts";
+import { EXIT } from "./exit-codes.ts";
+
+const program = new Command("hermes-certify")
+  .description("Does this plugin keep its promises on this exact Hermes, and if not, whose fault is it?")
+  .exitOverride();
+
+// Each command imports its work when it is called, so that --help loads none of it.
+for (const define of [
+  runCommand,
+  initCommand,
+  checkCommand,
+  reportCommand,
+  diffCommand,
+  bisectCommand,
+  pinsCommand,
+  scenariosCommand,
+  auditCommand,
+  doctorCommand,
+  inspectCommand,
+]) {
+  define(program);
+}
+
+program.parseAsync().catch((error: unknown) => {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? EXIT.ok : EXIT.badInput;
+    return;
+  }
+  const expected = error instanceof InputError || error instanceof UnavailableError;
+  console.error("hermes-certify:", expected ? error.message : error);
+  process.exitCode = error instanceof InputError ? EXIT.badInput : EXIT.inconclusive;
+});

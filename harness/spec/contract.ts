@@ -1,0 +1,56 @@
+import * as z from "zod";
+import { ledgerSchema } from "./ledger.ts";
+import { limitationSchema } from "./limitation.ts";
+import { CONTENT_CLASSES } from "./vocabulary.ts";
+
+const strings = z.array(z.string().min(1)).default([]);
+const toolCall = z.strictObject({ tool: z.string().min(1), args: z.record(z.string(), z.json()).default({}) });
+
+export const contractSchema = z.strictObject({
+  plugin: z
+    .strictObject({
+      source: z.string().optional().describe("As PLUGIN on the command line. A folder is relative to the contract."),
+      name: z.string().optional().describe("Which plugin, where the source holds several."),
+      dependencies: strings.describe("Python requirements."),
+      env: z.record(z.string(), z.string()).default({}).describe("May use {endpoint}, {profile}, {home} and {work}."),
+      config: z.record(z.string(), z.json()).default({}).describe("Merged into each profile's config.yaml."),
+      files: z.record(z.string(), z.string()).default({}).describe("Seed files below each profile's home, by path."),
+      provider_reply: z.string().optional().describe("The reply to requests that the plugin itself sends the model."),
+    })
+    .prefault({}),
+  ledgers: z.array(ledgerSchema).default([]),
+  flush: z
+    .strictObject({
+      when: z.enum(["immediate", "timer", "turn_end", "exit"]).default("exit"),
+      seconds: z.number().min(0).max(30).default(0).describe("For a timer: how long to wait before an orderly exit."),
+    })
+    .prefault({}),
+  allow: z
+    .strictObject({
+      content: z.array(z.enum(CONTENT_CLASSES)).default([]),
+      writes: strings.describe("Globs outside the profile's home, starting with home/, work/ or tmp/."),
+      connections: strings.describe("HOST:PORT globs, `export` or `provider`. Other hosts are refused all the same."),
+      programs: strings.describe("Programs that the plugin may start."),
+      changes: strings.describe("Hooks and middleware whose result or arguments the plugin may change."),
+    })
+    .prefault({}),
+  promises: z
+    .strictObject({
+      reports_drops: z.boolean().default(false),
+      no_disk_in_callbacks: z.boolean().default(false),
+      callback_budget_ms: z.number().positive().default(2000),
+    })
+    .prefault({}),
+  guard: z.strictObject({ blocks: z.array(toolCall).default([]), allows: z.array(toolCall).default([]) }).prefault({}),
+  commands: z
+    .array(z.strictObject({ run: z.string().min(1), expect: strings.describe("Text that the reply must hold.") }))
+    .default([])
+    .describe("Slash commands to call after a turn, such as `/receipts status`."),
+  limitations: z.array(limitationSchema).default([]),
+});
+export type Contract = z.infer<typeof contractSchema>;
+
+/** The promise of a plugin with no contract. */
+export function strictContract(): Contract {
+  return contractSchema.parse({});
+}
