@@ -1,0 +1,183 @@
+import { CHECK_FAMILIES } from "../spec/vocabulary.ts";
+import { DELIVERY_BUCKETS, type Finding, type PinResult, type RunResult } from "../verdict/result.ts";
+import { behaviourFacts } from "./behaviour.ts";
+import { blocks, bullets, code, codes, fenced, section, table, text } from "./markdown-syntax.ts";
+import {
+  borrowedFrom,
+  checksOf,
+  FAULT,
+  type Fold,
+  fold,
+  type LimitationUse,
+  limitationUses,
+  scenariosOf,
+  worstVerdict,
+} from "./summary.ts";
+import { clip, compareText, distinct, groupBy, plural } from "./text.ts";
+
+const MESSAGE_LENGTH = 600;
+const NAMED_SCENARIOS = 4;
+const ISOLATION = {
+  process: "a process with a throwaway home. That keeps accidents in, but a process is no security boundary",
+  container: "a container",
+};
+
+/** The chapter of one real pin. */
+export function pinChapter(result: RunResult, pin: PinResult): string {
+  const findings = result.findings.filter((finding) => finding.pin === pin.name);
+  return section(
+    2,
+    `Hermes ${text(pin.name)}`,
+    blocks(
+      identity(pin),
+      section(3, "Failures", failures(findings, 4)),
+      section(3, "Capabilities", capabilities(result, pin, findings)),
+      !result.subject && section(3, "Measured behaviour", measured(pin)),
+      section(3, "Delivery coverage", coverage(pin)),
+      section(3, "Limitations", limitations(limitationUses(result, pin))),
+      section(3, "Not exercised", notExercised(findings)),
+    ),
+  );
+}
+
+function identity(pin: PinResult): string {
+  const borrowed = borrowedFrom(pin);
+  const facts = [
+    `Source: ${code(pin.source)}`,
+    pin.unavailable && `Could not be had: ${text(clip(pin.unavailable, MESSAGE_LENGTH))}`,
+    pin.version && `Calls itself: ${code(pin.version)}`,
+    pin.commit && `Commit: ${code(pin.commit)}`,
+    pin.digest && `Digest of what was installed: ${code(pin.digest)}`,
+    pin.isolation && `Isolation: ${ISOLATION[pin.isolation]}.`,
+    borrowed && `Declared as: ${code(borrowed)}. It has no entry of its own, and borrows that pin's declarations.`,
+    ...pin.reasons.map((reason) => `Not certified: ${text(reason)}`),
+  ];
+  return bullets(facts.filter((fact): fact is string => Boolean(fact)));
+}
+
+function scenarioList(findings: readonly Finding[]): string {
+  const names = scenariosOf(findings).sort();
+  return names.length > NAMED_SCENARIOS ? plural(names.length, "scenario") : codes(names);
+}
+
+export function failures(findings: Finding[], level: number): string {
+  return blocks(...fold(findings, "fail").map((group) => section(level, code(group[0].check), failure(group))));
+}
+
+function failure(group: Fold): string {
+  const [{ blame, expected, message, remedy, replay }] = group;
+  const [advice, ...paste] = remedy?.trimEnd().split("\n") ?? [];
+  const facts = [
+    `In: ${scenarioList(group)}`,
+    expected && `Expected: ${text(expected)}`,
+    `Seen${group.length > 1 ? `, in ${code(group[0].scenario)}` : ""}: ${text(clip(message, MESSAGE_LENGTH))}`,
+    blame && `Fault: ${FAULT[blame]}`,
+    advice && `What to do: ${text(advice)}`,
+  ];
+  return blocks(
+    bullets(facts.filter((fact): fact is string => Boolean(fact))),
+    paste.length > 0 && fenced("yaml", paste.join("\n")),
+    replay && fenced("sh", replay),
+  );
+}
+
+function capabilities(result: RunResult, pin: PinResult, findings: Finding[]): string {
+  const rank = (check: string) => (CHECK_FAMILIES as readonly string[]).indexOf(check.split(".")[0] ?? "");
+  const rows = [...groupBy(findings, ({ check }) => check)]
+    .sort(([a], [b]) => rank(a) - rank(b) || compareText(a, b))
+    .map(([check, group]) => {
+      const count = (verdict: string) => group.filter((finding) => finding.verdict === verdict).length || "";
+      return [
+        code(check),
+        `${worstVerdict(group)}`,
+        ...["pass", "limited", "fail", "inconclusive", "skipped"].map(count),
+      ];
+    });
+  return blocks(
+    result.subject && pin.registered.length > 0 && `The plugin registers ${codes(pin.registered.toSorted())}.`,
+    table(["Check", "Verdict", "Pass:", "Limited:", "Fail:", "Inconclusive:", "Skipped:"], rows),
+  );
+}
+
+function measured({ measured: behaviour }: PinResult): string {
+  const names = behaviour.arguments ?? {};
+  const unseen = behaviour.hooks?.filter((hook) => !Object.hasOwn(names, hook)).sort() ?? [];
+  return blocks(
+    table(
+      ["Case", "Measured"],
+      behaviourFacts(behaviour).map((cells) => cells.map(text)),
+    ),
+    table(
+      ["Hook", "Arguments"],
+      Object.keys(names)
+        .sort()
+        .map((hook) => [code(hook), codes(names[hook]?.toSorted() ?? [])]),
+    ),
+    unseen.length > 0 && `A plugin may also register these hooks, which no scenario triggered: ${codes(unseen)}.`,
+  );
+}
+
+function coverage(pin: PinResult): string {
+  const rows = pin.coverage
+    .toSorted((a, b) => compareText(`${a.event} ${a.hook} ${a.join}`, `${b.event} ${b.hook} ${b.join}`))
+    .map(({ event, hook, join, expected, buckets, duplicated, invented }) => [
+      ...[code(event), code(hook), join, expected],
+      ...[...DELIVERY_BUCKETS.map((bucket) => buckets[bucket]), duplicated, invented],
+    ]);
+  const counts = [
+    "Expected",
+    "Recorded",
+    "Never emitted",
+    "Suppressed",
+    "Raised",
+    "Dropped",
+    "Lost",
+    "Twice",
+    "Invented",
+  ];
+  return blocks(
+    rows.length > 0 &&
+      "Hermes is the cause of events that were never emitted or were suppressed. The plugin reported those it dropped, and not those it lost.",
+    table(["Event", "Hook", "Joined by", ...counts.map((heading) => `${heading}:`)], rows),
+  );
+}
+
+// A gap's id and its own words can hold what Hermes made at random, so only what it is about is published.
+function measure({ limitation, findings }: LimitationUse): string {
+  if (limitation.covered === 0) return "not met in this run";
+  const { on, causes } = limitation.bound;
+  const gaps = findings.flatMap((finding) => finding.gaps ?? []);
+  const met = gaps.filter((gap) => on.includes(gap.on) && (!causes || causes.includes(gap.cause ?? "")));
+  const about = distinct(met.map((gap) => gap.on)).sort();
+  return [
+    plural(limitation.covered, "gap"),
+    about.length > 0 && `on ${codes(about)}`,
+    findings.length > 0 && `in ${scenarioList(findings)}`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+export function limitations(uses: LimitationUse[]): string {
+  const rows = uses
+    .toSorted((a, b) => compareText(a.limitation.id, b.limitation.id))
+    .map((use) => {
+      const { id, owner, reason, bound } = use.limitation;
+      return [code(id), FAULT[owner], text(reason), measure(use), bound.max];
+    });
+  return table(["Limitation", "Whose", "Reason", "Measured", "Most in a check:"], rows);
+}
+
+export function notExercised(findings: Finding[]): string {
+  const rows = (["inconclusive", "skipped"] as const).flatMap((verdict) =>
+    fold(findings, verdict)
+      .sort(([a], [b]) => compareText(a.message, b.message))
+      .map((group) => [
+        verdict,
+        text(clip(group[0].message, MESSAGE_LENGTH)),
+        codes(checksOf(group).sort()),
+        scenarioList(group),
+      ]),
+  );
+  return table(["Verdict", "Why", "Checks", "In"], rows);
+}

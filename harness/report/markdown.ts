@@ -1,0 +1,117 @@
+import type { PinResult, RunResult } from "../verdict/result.ts";
+import { failures, notExercised, pinChapter } from "./markdown-pin.ts";
+import { blocks, bullets, code, codes, fenced, section, table, text } from "./markdown-syntax.ts";
+import { withoutMachinePaths } from "./portable.ts";
+import { reproduceCommand } from "./reproduce.ts";
+import {
+  countsText,
+  limitationUses,
+  matrix,
+  NOT_COVERED,
+  pinsNotRun,
+  rulesUnconfirmed,
+  scenarioLabel,
+  statusText,
+  subjectTitle,
+  worstVerdict,
+} from "./summary.ts";
+import { plural } from "./text.ts";
+
+/** The compatibility document. It holds nothing that differs between machines or between runs with one seed. */
+export function renderMarkdown(run: RunResult): string {
+  const result = withoutMachinePaths(run);
+  const real = result.pins.filter((pin) => pin.host === "hermes");
+  const document = blocks(
+    `# Hermes compatibility: ${text(subjectTitle(result))}`,
+    verdicts(result, real),
+    ...real.map((pin) => pinChapter(result, pin)),
+    section(2, "Scenarios on real Hermes", scenarios(result, real)),
+    section(2, "Synthetic results", synthetic(result)),
+    section(2, "Not covered", blocks("No run says anything about:", bullets(NOT_COVERED))),
+    section(2, "Reproduce", fenced("sh", reproduceCommand(result))),
+  );
+  return `${document}\n`;
+}
+
+/** The head of the document, for a README. */
+export function renderMarkdownSummary(run: RunResult): string {
+  const result = withoutMachinePaths(run);
+  const real = result.pins.filter((pin) => pin.host === "hermes");
+  const met = real.flatMap((pin) =>
+    limitationUses(result, pin)
+      .filter(({ limitation }) => limitation.covered > 0)
+      .map(({ limitation }) => `${code(limitation.id)} on ${text(pin.name)}: ${text(limitation.reason)}`),
+  );
+  const summary = blocks(
+    verdicts(result, real),
+    met.length > 0 && blocks("Limitations:", bullets(met.sort())),
+    `Not covered: ${NOT_COVERED.join("; ")}.`,
+    fenced("sh", reproduceCommand(result)),
+  );
+  return `${summary}\n`;
+}
+
+function verdicts(result: RunResult, real: PinResult[]): string {
+  const { subject, suite, filter, shard, contractFile } = result;
+  const notRun = pinsNotRun(result);
+  const rows = real.map((pin) => [
+    text(pin.name),
+    `**${statusText(pin)}**`,
+    countsText(pin.counts),
+    pin.isolation ?? "",
+  ]);
+  const facts = [
+    subject && `Plugin: ${text(subjectTitle(result))}, digest ${code(subject.digest)}`,
+    subject && `Contract: ${contractFile ? code(contractFile) : "none, so the strict promise applies"}`,
+    `Suite: ${plural(suite.scenarios.length, "scenario")}, digest ${code(suite.digest)}`,
+    filter.length > 0 && `Only part of the suite ran: ${codes(filter)}`,
+    shard && `Only shard ${shard.index} of ${shard.count} ran`,
+    `Made by hermes-certify ${text(result.toolVersion)} with seed ${result.seed}`,
+    notRun.length > 0 && `Not run on real Hermes: ${notRun.map(text).join(", ")}`,
+  ];
+  return blocks(
+    table(["Hermes", "Verdict", "Findings", "Isolation"], rows) || "**Nothing is certified**: no real Hermes ran.",
+    bullets(facts.filter((fact): fact is string => Boolean(fact))),
+  );
+}
+
+function scenarios(result: RunResult, pins: PinResult[]): string {
+  const rows = matrix(result, pins).map(({ scenario, title, cells }) => [
+    code(scenarioLabel(scenario)),
+    text(title),
+    ...cells.map((cell) => (worstVerdict(cell) ?? "not run").replace("fail", "**fail**")),
+  ]);
+  return table(["Scenario", "What it does", ...pins.map((pin) => text(pin.name))], rows);
+}
+
+function synthetic(result: RunResult): string {
+  const pins = result.pins.filter((pin) => pin.host === "synthetic");
+  if (pins.length === 0) return "";
+  const rows = pins.map((pin) => [
+    text(pin.name),
+    `${pin.dispatcher ?? "unknown"}${rulesUnconfirmed(pin) ? ", not yet compared with a real pin" : ""}`,
+    statusText(pin),
+    countsText(pin.counts),
+  ]);
+  const suppressed = pins.flatMap((pin) =>
+    pin.coverage
+      .filter(({ buckets }) => buckets.suppressed + buckets.dropped > 0)
+      .map(({ event, hook, expected, buckets }) => [
+        ...[text(pin.name), code(event), code(hook)],
+        ...[expected, buckets.suppressed, buckets.dropped],
+      ]),
+  );
+  const troubles = pins.map((pin) => {
+    const findings = result.findings.filter((finding) => finding.pin === pin.name && finding.verdict !== "skipped");
+    return section(3, text(pin.name), blocks(failures(findings, 4), notExercised(findings)));
+  });
+  return blocks(
+    "These come from a model of each pin's dispatch rules. No Hermes ran, and they certify nothing.",
+    table(["Model of", "Dispatch rules", "Outcome", "Findings"], rows),
+    table(
+      ["Model of", "Event", "Hook", "Expected:", "Suppressed by the dispatcher:", "Dropped by the plugin:"],
+      suppressed,
+    ),
+    ...troubles,
+  );
+}

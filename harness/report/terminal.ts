@@ -1,0 +1,158 @@
+import type { Finding, PinResult, RunResult, Verdict } from "../verdict/result.ts";
+import { type Paint, painter, wantsColor } from "./paint.ts";
+import {
+  borrowedFrom,
+  checksOf,
+  countsText,
+  FAULT,
+  type Fold,
+  fold,
+  limitationUses,
+  matrix,
+  pinsNotRun,
+  pinsOf,
+  rulesUnconfirmed,
+  scenarioLabel,
+  scenariosOf,
+  statusText,
+  statusTone,
+  subjectTitle,
+  worstVerdict,
+} from "./summary.ts";
+import { clip, distinct, groupBy, plural, printable, printableLines, someOf } from "./text.ts";
+
+const CELL: Record<Verdict, string> = {
+  pass: "pass",
+  limited: "limited",
+  fail: "FAIL",
+  inconclusive: "inconcl.",
+  skipped: "skipped",
+};
+const EXAMPLES = 3;
+const BRIEF_LINES = 8;
+const MESSAGE_LENGTH = 600;
+const COLUMN_WIDTH = 18;
+
+/** The verdicts come last, where a terminal leaves the reader. */
+export function renderTerminal(result: RunResult, color = wantsColor()): string {
+  const paint = painter(color);
+  const section = (title: string, lines: string[]) => (lines.length > 0 ? [paint("heading", title), ...lines] : []);
+  const blocks = [
+    [`${paint("heading", printable(subjectTitle(result)))}  ${paint("quiet", `seed ${result.seed}`)}`],
+    matrixLines(result, paint),
+    ...result.pins.map((pin) => section(`Callback time on ${printable(pin.name)}`, timingLines(pin))),
+    section("Skipped", briefLines(result.findings, "skipped", paint)),
+    section("Limited", limitedLines(result, paint)),
+    section("Inconclusive", briefLines(result.findings, "inconclusive", paint)),
+    ...fold(result.findings, "fail").map((group) => failureLines(group, paint)),
+    verdictLines(result, paint),
+  ];
+  return `${blocks.flatMap((lines) => (lines.length > 0 ? [lines.join("\n")] : [])).join("\n\n")}\n`;
+}
+
+function matrixLines(result: RunResult, paint: Paint): string[] {
+  const rows = matrix(result);
+  if (rows.length === 0) return [];
+  const labels = rows.map((row) => printable(scenarioLabel(row.scenario)));
+  const labelWidth = Math.max(...labels.map((label) => label.length));
+  // The end of a path or URL is what tells two apart.
+  const names = result.pins.map((pin) => printable(pin.name.replace(/^synthetic:/, "")));
+  const heads = names.map((name) => (name.length > COLUMN_WIDTH ? `…${name.slice(1 - COLUMN_WIDTH)}` : name));
+  const hosts = result.pins.map((pin) => (pin.host === "synthetic" ? "synthetic" : "Hermes"));
+  const pad = (text: string, column: number) => text.padEnd(Math.max(heads[column]?.length ?? 0, "synthetic".length));
+  const line = (label: string, cells: string[]) => `  ${[label.padEnd(labelWidth), ...cells].join("  ")}`.trimEnd();
+  const cell = (findings: Finding[], column: number) => {
+    const verdict = worstVerdict(findings);
+    return paint(verdict ?? "quiet", pad(verdict ? CELL[verdict] : "not run", column));
+  };
+  return [
+    paint("quiet", line("", hosts.map(pad))),
+    paint("heading", line("", heads.map(pad))),
+    ...rows.map((row, index) => line(labels[index] ?? "", row.cells.map(cell))),
+  ];
+}
+
+function timingLines({ host, timings }: PinResult): string[] {
+  if (host === "synthetic") return [];
+  const width = Math.max(0, ...timings.map(({ hook }) => printable(hook).length));
+  return timings.map(({ hook, calls, p50Ms, p99Ms, diskCalls }) => {
+    const times = `median ${p50Ms.toFixed(2).padStart(6)} ms  p99 ${p99Ms.toFixed(2).padStart(7)} ms`;
+    const disk = diskCalls > 0 ? `, ${diskCalls} wrote to disk` : "";
+    return `  ${printable(hook).padEnd(width)}  ${times}  ${plural(calls, "call")}${disk}`;
+  });
+}
+
+function where(findings: readonly Finding[], maxScenarios: number): string {
+  return printable(`${someOf(scenariosOf(findings), maxScenarios)} on ${pinsOf(findings).join(", ")}`);
+}
+
+function briefLines(findings: Finding[], verdict: "skipped" | "inconclusive", paint: Paint): string[] {
+  const groups = fold(findings, verdict);
+  const lines = groups.slice(0, BRIEF_LINES).flatMap((group) => {
+    const [{ message, replay }] = group;
+    const head = `  ${paint(verdict, printable(someOf(checksOf(group), 2)))}: ${printable(clip(message, MESSAGE_LENGTH))}`;
+    if (verdict === "skipped")
+      return [`${head} ${paint("quiet", `(${plural(scenariosOf(group).length, "scenario")})`)}`];
+    return [head, `    in ${where(group, EXAMPLES)}`, ...(replay ? [`    replay: ${printable(replay)}`] : [])];
+  });
+  const rest = groups.length - BRIEF_LINES;
+  return rest > 0 ? [...lines, `  and ${plural(rest, "other reason")}, in result.json`] : lines;
+}
+
+function limitedLines(result: RunResult, paint: Paint): string[] {
+  const uses = result.pins.flatMap((pin) => limitationUses(result, pin)).filter((use) => use.findings.length > 0);
+  return [...groupBy(uses, ({ limitation }) => `${limitation.owner} ${limitation.id}`).values()].flatMap((group) => {
+    const { id, owner, reason } = group[0].limitation;
+    const findings = group.flatMap((use) => use.findings);
+    return [
+      `  ${paint("limited", printable(id))} (${FAULT[owner]}): ${printable(reason.replace(/\s+/g, " "))}`,
+      paint("quiet", `    in ${where(findings, 2)}`),
+    ];
+  });
+}
+
+function failureLines(group: Fold, paint: Paint): string[] {
+  const [{ check, blame, expected, remedy, replay }] = group;
+  const field = (label: string, lines: string[]) =>
+    lines.map((line, index) => `  ${paint("quiet", (index === 0 ? label : "").padEnd(8))}  ${line}`);
+  const stories = [...groupBy(group, ({ message }) => message).values()];
+  const seen = stories.slice(0, EXAMPLES).map(([{ message, scenario }]) => {
+    const place = stories.length > 1 ? `${scenarioLabel(scenario)}: ` : "";
+    return printable(place + clip(message, MESSAGE_LENGTH));
+  });
+  if (stories.length > EXAMPLES) seen.push(`and ${stories.length - EXAMPLES} more, in result.json`);
+  const places = groupBy(groupBy(group, ({ pin }) => pin).values(), (onPin) => scenariosOf(onPin).join());
+  const [advice = "", ...paste] = remedy ? printableLines(remedy) : [];
+  return [
+    `${paint("fail", "FAIL")} ${paint("heading", printable(check))}`,
+    ...field(
+      "in",
+      [...places.values()].map((same) => where(same.flat(), 4)),
+    ),
+    ...field("expected", expected ? [printable(expected)] : []),
+    ...field("seen", seen),
+    ...field("fault", blame ? [FAULT[blame]] : []),
+    ...field("do", remedy ? [advice, ...paste] : []),
+    ...field("replay", replay ? [printable(replay)] : []),
+  ];
+}
+
+function verdictLines(result: RunResult, paint: Paint): string[] {
+  const lines = result.pins.flatMap((pin) => {
+    const borrowed = borrowedFrom(pin);
+    const notes = pin.host === "hermes" ? [...pin.reasons] : [];
+    if (borrowed) notes.push(`judged by what pins.yaml declares for ${borrowed}`);
+    const status = paint(statusTone(pin), statusText(pin));
+    return [
+      `${paint("heading", printable(pin.name))}: ${status} ${paint("quiet", `(${countsText(pin.counts)})`)}`,
+      ...notes.map((note) => `  ${printable(note)}`),
+    ];
+  });
+  const unconfirmed = distinct(result.pins.filter(rulesUnconfirmed).map((pin) => pin.dispatcher));
+  const notRun = pinsNotRun(result);
+  if (result.pins.some((pin) => pin.host === "synthetic"))
+    lines.push("Synthetic pins are not certified: no Hermes ran.");
+  if (unconfirmed.length > 0) lines.push(`Not yet compared with a real pin: the ${unconfirmed.join(" and ")} rules.`);
+  if (notRun.length > 0) lines.push(printable(`Not run on real Hermes: ${notRun.join(", ")}. Add them with --pin.`));
+  return lines;
+}

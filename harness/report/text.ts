@@ -1,0 +1,50 @@
+// Controls, line separators, the marks that reorder text, and what XML and UTF-8 cannot carry.
+const UNPRINTABLE = /[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\p{Bidi_Control}\ufffe\uffff]/gu;
+
+function spell(character: string): string {
+  return character === "\n" ? "\\n" : `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+}
+
+/** One line, with every character that a terminal or parser would obey spelled out. */
+export function printable(text: string): string {
+  return text.replace(UNPRINTABLE, spell);
+}
+
+/** As `printable`, but line breaks stay. */
+export function printableLines(text: string): string[] {
+  return text.trimEnd().split("\n").map(printable);
+}
+
+export function clip(text: string, maxLength: number): string {
+  return text.length <= maxLength ? text : `${text.slice(0, maxLength - 1)}…`;
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** `a, b and 3 more`. */
+export function someOf(names: readonly string[], max: number): string {
+  const rest = names.length - max;
+  return rest > 0 ? `${names.slice(0, max).join(", ")} and ${rest} more` : names.join(", ");
+}
+
+/** An order that is the same in every locale. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : Number(a > b);
+}
+
+export function distinct<T>(items: Iterable<T>): T[] {
+  return [...new Set(items)];
+}
+
+export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, [T, ...T[]]> {
+  const groups = new Map<string, [T, ...T[]]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}

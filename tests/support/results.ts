@@ -1,0 +1,62 @@
+import { strictContract } from "../../harness/spec/contract.ts";
+import type { Finding, PinResult, RunResult } from "../../harness/verdict/result.ts";
+
+/** Markup for each format that a report can take, and for a terminal. */
+export const HOSTILE = `</script><img src=x onerror="window.pwned=1">]]>&amp; **b** [l](http://e.test) | \`c\` \u001b[2J\u0007\u202e\n# h`;
+
+export function aPin(pin: Partial<PinResult> = {}): PinResult {
+  const name = pin.name ?? "0.19.0";
+  const synthetic = name.startsWith("synthetic:");
+  return {
+    name,
+    host: synthetic ? "synthetic" : "hermes",
+    declaredAs: name.replace("synthetic:", ""),
+    version: "0.19.0",
+    source: "hermes-agent==0.19.0",
+    dispatcher: "inline",
+    isolation: "process",
+    behaviour: {},
+    limitations: [],
+    status: synthetic ? "not-certified" : "certified",
+    reasons: [],
+    counts: { pass: 1, limited: 0, fail: 0, inconclusive: 0, skipped: 0 },
+    coverage: [],
+    registered: ["post_tool_call"],
+    measured: {},
+    applied: [],
+    timings: [],
+    ...pin,
+  };
+}
+
+export function aFinding(finding: Partial<Finding> = {}): Finding {
+  const blamed = finding.verdict !== undefined && finding.verdict !== "pass" && finding.verdict !== "skipped";
+  return {
+    pin: "0.19.0",
+    scenario: "normal/text",
+    check: "delivery.events",
+    verdict: "pass",
+    message: "all 4 events were recorded",
+    ...(blamed && { blame: "plugin" }),
+    ...finding,
+  };
+}
+
+/** A result made by hand, for the tests of what reads one. */
+export function aResult(result: Partial<RunResult> = {}): RunResult {
+  return {
+    format: 1,
+    toolVersion: "0.1.0",
+    seed: 1,
+    subject: { name: "sample", version: "1.0", source: "./sample", digest: "sha256:aa" },
+    contract: strictContract(),
+    contractFile: null,
+    suite: { digest: "sha256:bb", scenarios: [{ id: "normal/text", title: "One turn of text" }] },
+    filter: [],
+    knownPins: ["0.19.0"],
+    cells: [],
+    pins: [aPin()],
+    findings: [aFinding()],
+    ...result,
+  };
+}
