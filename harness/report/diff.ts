@@ -1,0 +1,61 @@
+import { type ChangeKind, isRegression, type PinDiff, type RunDiff, type VerdictChange } from "../verdict/diff.ts";
+import type { Verdict } from "../verdict/result.ts";
+import { type Paint, painter, wantsColor } from "./paint.ts";
+import { scenarioLabel } from "./summary.ts";
+import { clip, groupBy, plural, printable, someOf } from "./text.ts";
+
+const SECTIONS: Record<ChangeKind, [title: string, tone: Verdict]> = {
+  "new-failure": ["New failures", "fail"],
+  worse: ["Worse", "fail"],
+  unproven: ["Held before, not proven now", "fail"],
+  inconclusive: ["Now inconclusive", "inconclusive"],
+  mended: ["Mended", "pass"],
+  other: ["Other changes", "skipped"],
+};
+const TONES = { worse: "fail", better: "pass", other: "skipped" } as const;
+const MESSAGE_LENGTH = 400;
+
+export function renderDiff(diff: RunDiff, color = wantsColor()): string {
+  const paint = painter(color);
+  const regressions = diff.pins.flatMap(({ verdicts, behaviour }) => [
+    ...verdicts.filter(isRegression),
+    ...behaviour.filter(({ effect }) => effect === "worse"),
+  ]);
+  const ending = [
+    ...(diff.notes.length > 0 ? [`The runs also differ in: ${diff.notes.join(", ")}.`] : []),
+    diff.regressed ? paint("fail", `${plural(regressions.length, "regression")}.`) : paint("pass", "No regression."),
+  ];
+  return `${[...diff.pins.map((pin) => pinLines(pin, paint)), ending].map((lines) => lines.join("\n")).join("\n\n")}\n`;
+}
+
+function pinLines({ before, after, verdicts, behaviour, mendedLimitations }: PinDiff, paint: Paint): string[] {
+  const title = before === after ? `${after}` : `${before ?? "(not run)"} -> ${after ?? "(not run)"}`;
+  const section = (heading: string, lines: string[]) =>
+    lines.length > 0 ? [`  ${heading}`, ...lines.map((line) => `    ${line}`)] : [];
+  const lines = [
+    ...section(
+      "Behaviour of Hermes",
+      behaviour.map(({ effect, message }) => `${paint(TONES[effect], effect.padEnd(6))}  ${printable(message)}`),
+    ),
+    ...Object.entries(SECTIONS).flatMap(([kind, [heading, tone]]) =>
+      section(paint(tone, heading), changeLines(verdicts.filter((change) => change.kind === kind)).map(printable)),
+    ),
+    ...section(paint("pass", "Mended limitations"), mendedLimitations.map(printable)),
+  ];
+  return [paint("heading", printable(title)), ...(lines.length > 0 ? lines : ["  no change"])];
+}
+
+function changeLines(changes: VerdictChange[]): string[] {
+  const step = ({ check, before, after }: VerdictChange) =>
+    `${check}: ${before?.verdict ?? "not run"} -> ${after?.verdict ?? "not run"}`;
+  return [...groupBy(changes, step)].flatMap(([head, group]) => {
+    const { after, kind } = group[0];
+    const scenarios = group.map(({ scenario }) => scenarioLabel(scenario));
+    const explained = after && kind !== "mended" && kind !== "other";
+    return [
+      `${head} in ${someOf(scenarios, 3)}`,
+      ...(explained ? [`  ${clip(after.message, MESSAGE_LENGTH)}`] : []),
+      ...(explained && after.replay ? [`  replay: ${after.replay}`] : []),
+    ];
+  });
+}
