@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import hashlib
+import os
 import threading
 from pathlib import Path
 from typing import Any
@@ -9,6 +11,11 @@ from typing import Any
 from hermes_constants import get_hermes_home  # type: ignore[import-not-found,unused-ignore]
 
 MAX_CHILDREN = 4096
+
+
+def profile_scope(home: Path) -> str:
+    """Names a profile without giving its path."""
+    return hashlib.sha256(os.fsencode(os.path.realpath(home))).hexdigest()[:16]
 
 
 class Homes:

@@ -122,7 +122,7 @@ class Recorder:
             with self._lock:
                 self._flushes_done = ticket
                 self._changed.notify_all()
-                if closed and not self._queue:
+                if closed and not self._queue and self._flushes_asked == ticket:
                     self._thread = None
                     return
 

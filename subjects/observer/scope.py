@@ -2,31 +2,32 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
-import secrets
 import time
 from pathlib import Path
 from typing import Any
 
 from . import capability
-from .files import Ledger, prune, replace_json
+from .homes import profile_scope
+from .housekeeping import prune, replace_json
+from .ledger import Ledger, new_writer_id
 from .records import Event, RecordBuilder
 from .terminal import TerminalSizes
 
+SCHEMA = "hermes-certify.observer.v1"
 HEALTH_SCHEMA = "hermes-certify.observer-health.v1"
 RETENTION_DAYS = 7
 
 
 class Scope:
     def __init__(self, home: Path, terminal: TerminalSizes) -> None:
-        writer = f"{os.getpid()}-{secrets.token_hex(4)}"
+        writer = new_writer_id()
         self._events = home / "observer" / "events"
         self._health_file = home / "observer" / "health" / f"{writer}.json"
-        profile_scope = hashlib.sha256(os.fsencode(os.path.realpath(home))).hexdigest()[:16]
-        self._about = {"writer": writer, "pid": os.getpid(), "retention_days": RETENTION_DAYS, **capability.describe()}
-        self._identity = {"profile_scope": profile_scope, "started_at": time.time(), **self._about}
-        self._ledger = Ledger(self._events, writer, profile_scope, self._about)
+        scope = {"profile_scope": profile_scope(home)}
+        about = {"writer": writer, "pid": os.getpid(), "retention_days": RETENTION_DAYS, **capability.describe()}
+        self._identity = {**scope, "started_at": time.time(), **about}
+        self._ledger = Ledger(self._events, writer, {"schema": SCHEMA, **scope}, {"event": "capability", **about})
         self._builder = RecordBuilder(terminal)
         self._unreported = 0
         self._published: dict[str, Any] | None = None

@@ -1,4 +1,4 @@
-"""Bounded handling of values that a model or a tool controls. The observer and receipts carry this same file."""
+"""Bounded handling of values that a model or a tool controls. Each reference plugin carries this same file."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import json
 from typing import Any
 
 MAX_LABEL_CHARS = 256
-MAX_DEPTH = 32
+MAX_DEPTH = 64
 MAX_NODES = 10_000
 MAX_CHARS = 8_000_000
 
@@ -42,14 +42,14 @@ class Frozen:
 
     __slots__ = ("_nodes", "chars", "value")
 
-    def __init__(self, value: object, max_nodes: int = MAX_NODES) -> None:
+    def __init__(self, value: object, max_nodes: int, max_chars: int) -> None:
         self.chars = 0
         self._nodes = max_nodes
         try:
             self.value = self._copy(value, MAX_DEPTH)
         except RuntimeError as error:  # Another thread changed it, or the caller's stack is nearly full.
             raise Unmeasurable from error
-        if self.chars > MAX_CHARS:
+        if self.chars > max_chars:
             raise Unmeasurable
 
     def encode(self) -> bytes:
@@ -79,8 +79,8 @@ class Frozen:
         return copy
 
 
-def freeze(value: object, max_nodes: int = MAX_NODES) -> Frozen | None:
+def freeze(value: object, max_nodes: int = MAX_NODES, max_chars: int = MAX_CHARS) -> Frozen | None:
     try:
-        return Frozen(value, max_nodes)
+        return Frozen(value, max_nodes, max_chars)
     except Unmeasurable:
         return None

@@ -1,27 +1,35 @@
-"""Owner-only files. None stays open between writes, and a storage error is a result, not an exception."""
+"""Owner-only JSONL. The observer and receipts carry this same file.
+
+No file stays open between writes, and a storage error is a result, not an exception.
+"""
 
 from __future__ import annotations
 
 import contextlib
 import json
 import os
-import re
+import secrets
 import time
 from pathlib import Path
 from typing import Any
 
-SCHEMA = "hermes-certify.observer.v1"
 ROTATE_SECONDS = 86_400
-OWN_STEM = re.compile(r"\d+-[0-9a-f]{8}(-\d+)?")
 _encode = json.JSONEncoder(separators=(",", ":")).encode
 
 
-class Ledger:
-    """A writer never appends to another's file, nor after a torn line. Each file starts with a capability record."""
+def new_writer_id() -> str:
+    return f"{os.getpid()}-{secrets.token_hex(4)}"
 
-    def __init__(self, folder: Path, writer: str, profile_scope: str, about: dict[str, Any]) -> None:
+
+class Ledger:
+    """A writer never appends to another's file, nor after a torn line.
+
+    Every line carries `stamp` and its number in the file. `heading` is the first record of each file.
+    """
+
+    def __init__(self, folder: Path, writer: str, stamp: dict[str, Any], heading: dict[str, Any] | None = None) -> None:
         self.failing = False
-        self._folder, self._writer, self._profile_scope, self._about = folder, writer, profile_scope, about
+        self._folder, self._writer, self._stamp, self._heading = folder, writer, stamp, heading
         self._part = 0
         self._start_file()
 
@@ -29,12 +37,12 @@ class Ledger:
         """Returns how many of the records were stored whole."""
         if self._size and (time.time() - self._born > ROTATE_SECONDS or not self._is_as_left()):
             self._start_file()
-        heading = [] if self._size else [{"event": "capability", "at": time.time(), **self._about}]
+        heading = [{**self._heading, "at": time.time()}] if self._heading and not self._size else []
         data = "".join(
-            _encode({"schema": SCHEMA, "seq": seq, "profile_scope": self._profile_scope, **record}) + "\n"
+            _encode({**self._stamp, "seq": seq, **record}) + "\n"
             for seq, record in enumerate(heading + records, self._lines + 1)
         ).encode()
-        written = _write(self._path, os.O_APPEND, data)
+        written = write_private(self._path, os.O_APPEND, data)
         lines = data.count(b"\n", 0, written)
         self._size += written
         self._lines += lines
@@ -56,26 +64,7 @@ class Ledger:
             return False
 
 
-def replace_json(path: Path, document: dict[str, Any]) -> bool:
-    draft = path.with_suffix(".tmp")
-    data = (_encode(document) + "\n").encode()
-    with contextlib.suppress(OSError):
-        if _write(draft, os.O_TRUNC, data) == len(data):
-            draft.replace(path)
-            return True
-        draft.unlink()
-    return False
-
-
-def prune(folder: Path, suffix: str, before: float) -> None:
-    with contextlib.suppress(OSError):
-        for path in folder.iterdir():
-            with contextlib.suppress(OSError):
-                if path.suffix in (suffix, ".tmp") and OWN_STEM.fullmatch(path.stem) and path.lstat().st_mtime < before:
-                    path.unlink()
-
-
-def _write(path: Path, flags: int, data: bytes) -> int:
+def write_private(path: Path, flags: int, data: bytes) -> int:
     """Returns how many bytes were written. It makes the plugin's two folders, but never a deleted home."""
     written = 0
     with contextlib.suppress(OSError):
