@@ -1,0 +1,22 @@
+import { existsSync, readlinkSync } from "node:fs";
+import { hostname } from "node:os";
+import { digestOf } from "./digest.ts";
+
+const PID_NAMESPACE = "/proc/self/ns/pid";
+// A cache or an engine may be shared with other machines, where a pid means something else.
+const machine = digestOf(hostname(), existsSync(PID_NAMESPACE) ? readlinkSync(PID_NAMESPACE) : "").slice(0, 6);
+
+/** Marks what this process makes, so that a later run can tell what a killed one left. */
+export const OWNER = `${machine}_${process.pid}`;
+
+/** Whether a name holds the mark of a process of this machine that has ended. */
+export function isAbandoned(name: string): boolean {
+  const pid = new RegExp(`(?:^|[-.])${machine}_(\\d+)(?:$|[-.])`).exec(name)?.[1];
+  if (pid === undefined) return false;
+  try {
+    process.kill(Number(pid), 0);
+    return false;
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "ESRCH";
+  }
+}

@@ -1,0 +1,60 @@
+import { execa } from "execa";
+import { UnavailableError } from "../errors.ts";
+import { withoutCredentials } from "./git-spec.ts";
+
+/** What every slow step is given. */
+export interface Job {
+  signal?: AbortSignal;
+  notify?(text: string): void;
+}
+
+export interface ToolOptions extends Job {
+  cwd?: string;
+  /** The whole environment. The user's own, when left out. */
+  env?: NodeJS.ProcessEnv;
+  input?: string;
+}
+
+export const TOOL_TIMEOUT_MS = 30 * 60_000;
+
+/** Runs an installer or git to its end, and gives its output. What it started ends with it. */
+export async function runTool(file: string, args: string[], options: ToolOptions = {}): Promise<string> {
+  const { signal, cwd, env = process.env, input = "" } = options;
+  signal?.throwIfAborted();
+  const child = execa(file, args, {
+    cwd,
+    env,
+    input,
+    extendEnv: false,
+    detached: true,
+    reject: false,
+    cancelSignal: signal,
+    timeout: TOOL_TIMEOUT_MS,
+    killSignal: "SIGKILL",
+  });
+  const endGroup = (): void => killGroup(child.pid);
+  child.once("exit", endGroup);
+  process.once("exit", endGroup);
+  const result = await child.finally(() => process.off("exit", endGroup));
+  signal?.throwIfAborted();
+  if (!result.failed) return result.stdout;
+  if (result.code === "ENOENT") throw new UnavailableError(`${file} was not found; install it`);
+  throw new UnavailableError(lastLines(result.stderr || result.stdout || (result.shortMessage ?? "")));
+}
+
+export function killGroup(pid: number | undefined): void {
+  try {
+    if (pid !== undefined) process.kill(-pid, "SIGKILL");
+  } catch {
+    // The group has ended.
+  }
+}
+
+export function lastLines(output: string): string {
+  return withoutCredentials(output.slice(-4000).trim().split("\n").slice(-20).join("\n"));
+}
+
+/** Those of the user's variables whose names match. */
+export function variablesLike(names: RegExp): NodeJS.ProcessEnv {
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => names.test(name)));
+}

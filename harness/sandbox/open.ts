@@ -1,0 +1,71 @@
+import { messageOf, UnavailableError } from "../errors.ts";
+import type { PinRecord } from "../evidence/evidence.ts";
+import { clearAbandonedEntries } from "../pins/cache.ts";
+import { closestEntry } from "../pins/declared-as.ts";
+import { clearAbandonedTempFolders } from "../pins/folders.ts";
+import type { PinRequest } from "../pins/request.ts";
+import { describeSource, fetchSource, type HermesSource } from "../pins/source.ts";
+import type { Job } from "../pins/tool.ts";
+import type { PinCatalog } from "../spec/pins-catalog.ts";
+import type { Subject } from "../subject/resolve.ts";
+import { type IsolationOptions, isolatorFor } from "./isolation.ts";
+import { installPackages } from "./packages.ts";
+import type { Sandbox } from "./sandbox.ts";
+
+export { chooseIsolation } from "./isolation.ts";
+
+export interface SandboxOptions extends IsolationOptions, Job {
+  pin: PinRequest;
+  catalog: PinCatalog;
+  subject?: Subject | null;
+  /** The contract's requirements. The subject's own are added. */
+  dependencies: string[];
+}
+
+/** Installs a pin if the cache lacks it. One that cannot be had gives a record with the cause, and no sandbox. */
+export async function openSandbox(options: SandboxOptions): Promise<{ record: PinRecord; sandbox?: Sandbox }> {
+  const { pin, catalog, subject, signal, notify } = options;
+  const job = { signal, notify };
+  const isolator = await isolatorFor(options);
+  let source: HermesSource | undefined;
+  try {
+    clearAbandonedTempFolders();
+    clearAbandonedEntries();
+    if (pin.host === "hermes") source = await fetchSource(pin, job);
+    const runtime = source ? await isolator.installHermes(source, job) : await isolator.barePython(job);
+    const requirements = [...(subject?.requirements ?? []), ...options.dependencies];
+    const packagesDir =
+      requirements.length === 0
+        ? undefined
+        : await installPackages(runtime, requirements, job).catch((error) => {
+            throw new UnavailableError(`the plugin's packages could not be installed beside it: ${messageOf(error)}`);
+          });
+    const sandbox = await runtime.open(packagesDir, job);
+    const record = recordOf(
+      pin,
+      catalog,
+      source && { ...source, version: source.version ?? runtime.installed["hermes-agent"] },
+    );
+    return { record: { ...record, python: runtime.python, isolation: sandbox.isolation }, sandbox };
+  } catch (error) {
+    signal?.throwIfAborted();
+    return { record: { ...recordOf(pin, catalog, source), unavailable: messageOf(error) } };
+  }
+}
+
+function recordOf(pin: PinRequest, catalog: PinCatalog, source?: HermesSource): PinRecord {
+  const named = "entry" in pin ? pin.entry : undefined;
+  const entry = named ?? (source && closestEntry(catalog.pins, source.commit, source.version));
+  return {
+    name: pin.name,
+    host: pin.host,
+    declaredAs: entry?.name ?? null,
+    version: source?.version ?? named?.version ?? null,
+    source: describeSource(pin, source?.commit),
+    commit: source?.commit ?? (pin.host === "hermes" ? named?.commit : undefined),
+    digest: source?.digest,
+    dispatcher: entry?.dispatcher,
+    behaviour: entry?.behaviour ?? {},
+    limitations: entry?.limitations ?? [],
+  };
+}

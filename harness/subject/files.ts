@@ -1,0 +1,69 @@
+import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { InputError } from "../errors.ts";
+import { DOCUMENT_FILE, EVIDENCE_DIR, MANIFEST_FILE } from "../evidence/run-store.ts";
+import { isInside, type TreeFile } from "../pins/folders.ts";
+import type { Job } from "../pins/tool.ts";
+import { digestOfFiles, fileInside, isNotSource, readTreeFile } from "../pins/working-tree.ts";
+import { PINS_FILE } from "../spec/pins-catalog.ts";
+
+export const CONTRACT_FILE = "hermes-certify.yaml";
+export const MAX_PLUGIN_BYTES = 64 * 1024 * 1024;
+export const MAX_PLUGIN_ENTRIES = 10_000;
+export const MAX_PLUGIN_DEPTH = 32;
+
+/** What this tool reads or writes beside a plugin, by path from the plugin's folder. */
+const OUR_FILES = new Set([CONTRACT_FILE, DOCUMENT_FILE, PINS_FILE]);
+const USER_SCENARIO = /^scenarios\/.*\.ya?ml$/;
+
+export function isLeftOut(dir: string, name: string): boolean {
+  const holds = (file: string): boolean => existsSync(join(dir, name, file));
+  // A run that is under way, or was killed, has evidence and no manifest yet.
+  return (
+    isNotSource(dir, name) ||
+    name === "hermes-certify-out" ||
+    holds(MANIFEST_FILE) ||
+    (holds(EVIDENCE_DIR) && holds(".hermes-certify"))
+  );
+}
+
+/** A plugin's own files, in a fixed order. A link inside the folder is read as what it points to. */
+export function readPluginFiles(dir: string, job: Job = {}): TreeFile[] {
+  const root = realpathSync(dir);
+  const files: TreeFile[] = [];
+  let bytes = 0;
+  let entries = 0;
+  const refuse = (limit: string): never => {
+    throw new InputError(
+      `${dir} is past the limit of ${limit} for a plugin; name the folder that holds only the plugin`,
+    );
+  };
+  function visit(folder: string, above: string[]): void {
+    if (above.length > MAX_PLUGIN_DEPTH) refuse(`${MAX_PLUGIN_DEPTH} levels of folders`);
+    for (const name of readdirSync(join(root, folder)).sort()) {
+      const path = join(folder, name);
+      if (isLeftOut(join(root, folder), name) || OUR_FILES.has(path) || USER_SCENARIO.test(path)) continue;
+      if (++entries > MAX_PLUGIN_ENTRIES) refuse(`${MAX_PLUGIN_ENTRIES} files and folders`);
+      const file = fileInside(root, path);
+      const inner = file ? undefined : folderInside(root, path);
+      if (file) {
+        bytes += statSync(file).size;
+        if (bytes > MAX_PLUGIN_BYTES) refuse(`${MAX_PLUGIN_BYTES / 2 ** 20} MiB`);
+        files.push(readTreeFile(file, path));
+      } else if (inner && !above.includes(inner)) visit(path, [...above, inner]);
+      else job.notify?.(`Left out ${JSON.stringify(path)}: it is not a file or folder inside the plugin's folder`);
+    }
+  }
+  visit("", [root]);
+  return files;
+}
+
+function folderInside(root: string, path: string): string | undefined {
+  const real = existsSync(join(root, path)) ? realpathSync(join(root, path)) : undefined;
+  return real && isInside(root, real) && statSync(real).isDirectory() ? real : undefined;
+}
+
+/** Markdown is left out, so that a README can hold the plugin's own certificate. */
+export function pluginDigest(files: TreeFile[]): string {
+  return digestOfFiles(files.filter(({ path }) => !/\.(md|markdown)$/i.test(path)));
+}

@@ -1,0 +1,83 @@
+import { realpathSync } from "node:fs";
+import { join } from "node:path";
+import { InputError } from "../errors.ts";
+import type { SubjectRecord } from "../evidence/evidence.ts";
+import type { TreeFile } from "../pins/folders.ts";
+import { withoutCredentials } from "../pins/git-spec.ts";
+import type { Job } from "../pins/tool.ts";
+import { fileInside } from "../pins/working-tree.ts";
+import type { IsolationOptions } from "../sandbox/isolation.ts";
+import { CONTRACT_FILE, pluginDigest, readPluginFiles } from "./files.ts";
+import { chooseMessage, findPlugin } from "./find.ts";
+import { locate } from "./locate.ts";
+import { type Package, packageFromIndex, packageFromProject, packageFromWheel } from "./package.ts";
+
+export interface SubjectOptions extends IsolationOptions, Job {
+  source: string;
+  /** What a relative folder is relative to. */
+  baseDir: string;
+  /** Which plugin, where the source holds several. */
+  name?: string;
+}
+
+export interface Subject {
+  record: SubjectRecord;
+  kind: "folder" | "package";
+  /** To copy into each profile's `plugins/NAME`. Empty for a package with an entry point. */
+  files: TreeFile[];
+  /** To install beside each pin. */
+  requirements: string[];
+  /** The contract that was found beside it. */
+  contractFile?: string;
+}
+
+export async function resolveSubject(options: SubjectOptions): Promise<Subject> {
+  const source = withoutCredentials(options.source);
+  const place = await locate(options.source, options.baseDir, options);
+  if (!("dir" in place)) {
+    const found = await ("wheel" in place
+      ? packageFromWheel(place.wheel, options)
+      : packageFromIndex(place.release, options));
+    return fromPackage(found, source, options);
+  }
+  const found = findPlugin(place.dir, source, options.name);
+  const files = readPluginFiles(found.dir, options);
+  const contractDir = [found.dir, realpathSync(place.dir)].find((dir) => fileInside(dir, CONTRACT_FILE));
+  const contractFile = contractDir && join(contractDir, CONTRACT_FILE);
+  const digest = pluginDigest(files);
+  if (found.kind === "folder") {
+    const { name, version, requirements } = found;
+    return { record: { name, version, source, digest }, kind: "folder", files, requirements, contractFile };
+  }
+  const built = fromPackage(await packageFromProject(files, options), source, options);
+  return { ...built, record: { ...built.record, digest }, contractFile };
+}
+
+function fromPackage(
+  { dir, version, entryPoints, requirement }: Package,
+  source: string,
+  options: SubjectOptions,
+): Subject {
+  // The installer adds files of its own, with this machine's paths in them.
+  const own = readPluginFiles(dir).filter(
+    ({ path }) => !/^(\.lock|bin\/.*|[^/]+\.dist-info\/(?!METADATA|entry_points).*)$/.test(path),
+  );
+  const record = { version, source, digest: pluginDigest(own) };
+  if (entryPoints.length === 0) {
+    // Some packages carry a plugin folder for their users to copy.
+    const found = findPlugin(dir, source, options.name);
+    if (found.kind !== "folder") throw new InputError(`${source} installs no plugin`);
+    const requirements = [requirement, ...found.requirements];
+    return { record: { name: found.name, ...record }, kind: "folder", files: readPluginFiles(found.dir), requirements };
+  }
+  const [name, other] = entryPoints.filter((one) => options.name === undefined || one === options.name);
+  if (name === undefined || other) throw new InputError(chooseMessage(source, options.name, entryPoints));
+  return { record: { name, ...record }, kind: "package", files: [], requirements: [requirement] };
+}
+
+/** The digest that a run would record now. A local plugin's needs no build. */
+export async function currentDigest(options: SubjectOptions): Promise<string> {
+  const place = await locate(options.source, options.baseDir, options);
+  if (!("dir" in place)) return (await resolveSubject(options)).record.digest;
+  return pluginDigest(readPluginFiles(findPlugin(place.dir, options.source, options.name).dir));
+}
