@@ -17,17 +17,13 @@ SCHEMA = "hermes-certify.receipts.v1"
 MAX_OPEN_TURNS = 1024
 
 
-def folder(home: Path) -> Path:
-    return home / "receipts" / "log"
-
-
 class Book:
     def __init__(self) -> None:
         self.homes = Homes()
         # Records that could not be stored, until a record of that can be.
         self.lost: Counter[Path] = Counter()
         self._lock = threading.RLock()
-        self._ledgers: dict[Path, Ledger] = {}
+        self._ledgers: dict[tuple[Path, str], Ledger] = {}
         # By home and session: the calls that the model asked for and that have no receipt yet.
         self._awaited: dict[tuple[Path, str | None], dict[str, dict[str, Any]]] = {}
 
@@ -45,7 +41,7 @@ class Book:
         session = self._session(payload)
         with self._lock:
             self._awaited.get(session, {}).pop(record.get("tool_call_id", ""), None)
-            self._store(session[0], [record])
+            self._store(session[0], "log", [record])
 
     def turn_ended(self, **payload: Any) -> None:
         with self._lock:
@@ -58,17 +54,20 @@ class Book:
     def _close_turn(self, session: tuple[Path, str | None]) -> None:
         gaps = list(self._awaited.pop(session, {}).values())
         if gaps or self.lost[session[0]]:
-            self._store(session[0], gaps)
+            self._store(session[0], "gaps", gaps)
 
-    def _store(self, home: Path, records: list[dict[str, Any]]) -> None:
-        if home not in self._ledgers:
-            stamp = {"schema": SCHEMA, "profile_scope": profile_scope(home)}
-            self._ledgers[home] = Ledger(folder(home), new_writer_id(), stamp)
-        ledger = self._ledgers[home]
-        if self.lost[home] and ledger.append([{"event": "drop", "at": time.time(), "count": self.lost[home]}]):
+    def _store(self, home: Path, folder: str, records: list[dict[str, Any]]) -> None:
+        drop = {"event": "drop", "at": time.time(), "count": self.lost[home]}
+        if self.lost[home] and self._ledger(home, "log").append([drop]):
             self.lost[home] = 0
         if records:
-            self.lost[home] += len(records) - ledger.append(records)
+            self.lost[home] += len(records) - self._ledger(home, folder).append(records)
+
+    def _ledger(self, home: Path, folder: str) -> Ledger:
+        if (home, folder) not in self._ledgers:
+            stamp = {"schema": SCHEMA, "profile_scope": profile_scope(home)}
+            self._ledgers[home, folder] = Ledger(home / "receipts" / folder, new_writer_id(), stamp)
+        return self._ledgers[home, folder]
 
 
 BOOK = Book()

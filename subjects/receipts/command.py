@@ -7,7 +7,7 @@ from collections import Counter
 from datetime import datetime, timezone
 from typing import Any
 
-from .book import BOOK, folder
+from .book import BOOK
 from .reading import Reading
 from .values import label, number
 
@@ -19,7 +19,7 @@ LAST_PRINTABLE_TIME = 253_402_300_799
 
 def run(raw_args: str = "") -> str:
     home = BOOK.homes.resolve(None)
-    reading = Reading(folder(home))
+    reading = Reading(home / "receipts")
     name, *rest = raw_args.split() or ["status"]
     if name == "status" and not rest:
         lines = _status(reading, BOOK.lost[home])

@@ -29,7 +29,7 @@ class Reading:
                 self.unread_files += 1
 
     def _files(self) -> Iterator[tuple[float, int, Path]]:
-        for path in self._folder.glob("*.jsonl"):
+        for path in self._folder.glob("*/*.jsonl"):
             with contextlib.suppress(OSError):
                 status = path.stat()
                 yield status.st_mtime, status.st_size, path

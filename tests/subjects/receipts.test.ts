@@ -33,7 +33,8 @@ test("a requested call gets a receipt where Hermes reports it, and else a gap", 
     call("fine")
     call("reported", status="error", error_type="invalid_tool_arguments")
     host.emit("on_session_end", session_id="s")
-    reply([[line["tool_call_id"], line.get("outcome"), line["evidence_gaps"]] for line in lines("receipts/log/*")])`);
+    stored = lines("receipts/log/*") + lines("receipts/gaps/*")
+    reply([[line["tool_call_id"], line.get("outcome"), line["evidence_gaps"]] for line in stored])`);
   expect(records).toEqual([
     ["fine", "ok", []],
     ["reported", "malformed", []],
