@@ -9,7 +9,7 @@ import type { Job } from "./tool.ts";
 
 /** Part of every key. Raise it when what an entry holds changes. */
 const LAYOUT = "1";
-export const CACHE_KINDS = ["uv", "sources", "libraries", "pins", "images", "plugins", "packages"] as const;
+export const CACHE_KINDS = ["uv", "sources", "libraries", "pins", "bases", "images", "plugins", "packages"] as const;
 export type CacheKind = (typeof CACHE_KINDS)[number];
 
 export interface CacheEntry<T = unknown> {

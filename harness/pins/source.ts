@@ -110,9 +110,13 @@ function checkout(tree: string): Omit<HermesSource, "name" | "identity"> {
   return { tree, version: project.version, python: project.python ?? USUAL_PYTHON, requirements };
 }
 
-/** Arguments for Python. Hermes's tests and sample files are left out; a file that does not compile fails when imported. */
+/** Hermes's tests and sample files are left out. A file that does not compile fails only if it is imported. */
+export const COMPILE_SCRIPT = String.raw`
+import compileall, os, re, sys
+os.chdir(sys.argv[1])
+compileall.compile_dir(".", quiet=2, workers=min(os.cpu_count() or 1, 8), rx=re.compile(r"^\./(tests|website|(optional-)?skills)/"))
+`;
+
 export function compileArguments(dir: string): string[] {
-  const script =
-    "import compileall,os,re,sys; os.chdir(sys.argv[1]); compileall.compile_dir('.', quiet=2, workers=0, rx=re.compile(r'^\\./(tests|website|(optional-)?skills)/'))";
-  return ["-I", "-c", script, dir];
+  return ["-I", "-c", COMPILE_SCRIPT, dir];
 }

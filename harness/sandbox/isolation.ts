@@ -1,4 +1,6 @@
 import { InputError, messageOf, UnavailableError } from "../errors.ts";
+import type { Job } from "../pins/tool.ts";
+import { clearAbandonedContainers, getEngine, imageId } from "./container/engine.ts";
 import { processIsolator } from "./process-isolator.ts";
 import type { Isolator } from "./runtime.ts";
 
@@ -22,15 +24,35 @@ export async function chooseIsolation(option: RequestedIsolation, notify?: (text
   const requested = requestedIsolation(option);
   if (requested === "process") return requested;
   try {
-    throw new Error("containers are not built yet");
+    await getEngine();
+    return "container";
   } catch (error) {
-    if (requested === "container") throw new UnavailableError(messageOf(error));
+    if (requested === "container") {
+      throw new UnavailableError(
+        `no container engine answered (${messageOf(error)}). Start Docker or Podman, set DOCKER_HOST to its socket, or use --isolation process`,
+      );
+    }
     notify?.("No container engine answered, so plugins run in a local process, which is no security boundary");
     return "process";
   }
 }
 
-export async function isolatorFor(options: IsolationOptions): Promise<Isolator> {
-  await chooseIsolation(options.isolation);
-  return processIsolator;
+export async function isolatorFor({ isolation, baseImage }: IsolationOptions): Promise<Isolator> {
+  if ((await chooseIsolation(isolation)) === "process") return processIsolator;
+  await clearAbandonedContainers();
+  return (await import("./container/container-isolator.ts")).containerIsolator(baseImage);
+}
+
+/** The synthetic dispatcher promises no download, so `auto` gives it a container only if the image is there. */
+export async function syntheticIsolatorFor(options: IsolationOptions & Job): Promise<Isolator> {
+  if (requestedIsolation(options.isolation) === "auto" && (await chooseIsolation("auto")) === "container") {
+    const image = (await import("./container/base-image.ts")).baseImageName(options.baseImage);
+    if (!(await imageId(image))) {
+      options.notify?.(
+        `${image} has not been pulled, so this synthetic pin runs in a local process, which is no security boundary`,
+      );
+      return processIsolator;
+    }
+  }
+  return isolatorFor(options);
 }

@@ -8,7 +8,7 @@ import { describeSource, fetchSource, type HermesSource } from "../pins/source.t
 import type { Job } from "../pins/tool.ts";
 import type { PinCatalog } from "../spec/pins-catalog.ts";
 import type { Subject } from "../subject/resolve.ts";
-import { type IsolationOptions, isolatorFor } from "./isolation.ts";
+import { type IsolationOptions, isolatorFor, syntheticIsolatorFor } from "./isolation.ts";
 import { installPackages } from "./packages.ts";
 import type { Sandbox } from "./sandbox.ts";
 
@@ -26,7 +26,7 @@ export interface SandboxOptions extends IsolationOptions, Job {
 export async function openSandbox(options: SandboxOptions): Promise<{ record: PinRecord; sandbox?: Sandbox }> {
   const { pin, catalog, subject, signal, notify } = options;
   const job = { signal, notify };
-  const isolator = await isolatorFor(options);
+  const isolator = await (pin.host === "synthetic" ? syntheticIsolatorFor(options) : isolatorFor(options));
   let source: HermesSource | undefined;
   try {
     clearAbandonedTempFolders();
