@@ -8,6 +8,7 @@ import {
   FAULT,
   type Fold,
   fold,
+  ISOLATION,
   type LimitationUse,
   limitationUses,
   scenariosOf,
@@ -17,10 +18,6 @@ import { clip, compareText, distinct, groupBy, plural } from "./text.ts";
 
 const MESSAGE_LENGTH = 600;
 const NAMED_SCENARIOS = 4;
-const ISOLATION = {
-  process: "a process with a throwaway home. That keeps accidents in, but a process is no security boundary",
-  container: "a container",
-};
 
 /** The chapter of one real pin. */
 export function pinChapter(result: RunResult, pin: PinResult): string {

@@ -6,6 +6,11 @@ export const WORST_FIRST: readonly Verdict[] = ["fail", "inconclusive", "limited
 
 export const FAULT: Record<Blame, string> = { plugin: "the plugin's", hermes: "Hermes's", harness: "the harness's" };
 
+export const ISOLATION = {
+  process: "a process with a throwaway home. That keeps accidents in, but a process is no security boundary",
+  container: "a container",
+};
+
 export const NOT_COVERED = [
   "real model providers",
   "Bedrock Converse",

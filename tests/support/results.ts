@@ -60,3 +60,35 @@ export function aResult(result: Partial<RunResult> = {}): RunResult {
     ...result,
   };
 }
+
+/** A result with one of each verdict on each host, and `text` wherever a user or plugin has a say. */
+export function resultOfText(text: string): RunResult {
+  const limitation = { id: text, reason: text, checks: ["delivery.events"], bound: { on: [text], max: 1 } };
+  const pins = [text, `synthetic:${text}`].map((name) =>
+    aPin({
+      name,
+      version: text,
+      source: text,
+      declaredAs: `${text}2`,
+      status: "failed",
+      reasons: [text],
+      registered: [text],
+      applied: [{ ...limitation, owner: "plugin", covered: 1 }],
+      timings: [{ hook: text, calls: 1, p50Ms: 1, p99Ms: 1, diskCalls: 0 }],
+    }),
+  );
+  const gaps = [1, 2].map(() => ({ on: text, id: text, seen: text, blame: "plugin" as const }));
+  const words = { scenario: text, message: text, expected: text, replay: text, limitations: [text], gaps };
+  return aResult({
+    subject: { name: text, version: text, source: text, digest: "sha256:aa" },
+    contractFile: text,
+    suite: { digest: "sha256:bb", scenarios: [{ id: text, title: text }] },
+    filter: [text],
+    pins,
+    findings: pins.flatMap(({ name: pin }) =>
+      (["pass", "limited", "fail", "inconclusive", "skipped"] as const).map((verdict) =>
+        aFinding({ pin, verdict, check: `load.${verdict}`, remedy: `Add this:\nreason: ${text}`, ...words }),
+      ),
+    ),
+  });
+}

@@ -1,0 +1,23 @@
+import { makeBadge } from "badge-maker";
+import type { RunResult } from "../verdict/result.ts";
+import { withoutMachinePaths } from "./portable.ts";
+import { statusText } from "./summary.ts";
+import { clip, groupBy, printable } from "./text.ts";
+
+// The worst status gives the colour.
+const COLORS = [
+  ["failed", "red"],
+  ["not-certified", "lightgrey"],
+  ["certified-with-limitations", "yellowgreen"],
+  ["certified", "brightgreen"],
+] as const;
+
+/** An SVG that names each real pin with its status. Synthetic pins have no say in it. */
+export function renderBadge(result: RunResult): string {
+  const real = withoutMachinePaths(result).pins.filter((pin) => pin.host === "hermes");
+  const parts = [...groupBy(real, statusText)].map(
+    ([status, pins]) => `${pins.map((pin) => printable(clip(pin.name, 32))).join(", ")} ${status}`,
+  );
+  const [, color = "lightgrey"] = COLORS.find(([status]) => real.some((pin) => pin.status === status)) ?? [];
+  return `${makeBadge({ label: "Hermes", message: parts.join(" | ") || "not certified", color })}\n`;
+}

@@ -1,0 +1,41 @@
+import junit from "junit-report-builder";
+import type { Finding, RunResult } from "../verdict/result.ts";
+import { FAULT, scenarioLabel, statusText, subjectTitle } from "./summary.ts";
+import { printable, printableLines } from "./text.ts";
+
+/** One suite for each pin and one case for each finding. Inconclusive is an error, so that no dashboard shows it green. */
+export function renderJunit(result: RunResult): string {
+  const builder = junit.newBuilder();
+  for (const pin of result.pins) {
+    const suite = builder
+      .testSuite()
+      .name(printable(`${subjectTitle(result)} on ${pin.name}`))
+      .property("host", pin.host)
+      .property("status", statusText(pin));
+    for (const finding of result.findings.filter((finding) => finding.pin === pin.name)) {
+      const message = printable(finding.message);
+      const test = suite
+        .testCase()
+        .className(printable(`${pin.name} ${scenarioLabel(finding.scenario)}`))
+        .name(printable(finding.check));
+      if (finding.verdict === "fail") test.failure(message, finding.blame).stacktrace(details(finding));
+      else if (finding.verdict === "inconclusive") test.error(message, "inconclusive", details(finding));
+      else if (finding.verdict === "skipped") test.skipped().standardOutput(details(finding));
+      else if (finding.verdict === "limited") test.standardOutput(details(finding));
+    }
+  }
+  return `${builder.build()}\n`;
+}
+
+function details({ expected, message, blame, limitations, remedy, replay }: Finding): string {
+  const lines = [
+    expected && `expected: ${printable(expected)}`,
+    `seen: ${printable(message)}`,
+    blame && `fault: ${FAULT[blame]}`,
+    limitations?.length && `limitations: ${printable(limitations.join(", "))}`,
+    remedy && `do: ${printableLines(remedy).join("\n")}`,
+    replay && `replay: ${printable(replay)}`,
+  ];
+  // The builder writes this as CDATA, and guards against only the first `]]>` in it.
+  return lines.filter(Boolean).join("\n").replaceAll("]]>", "]]\\u003e");
+}

@@ -1,0 +1,65 @@
+import { PassThrough } from "node:stream";
+import { stripVTControlCharacters } from "node:util";
+import { expect, test } from "vitest";
+import { aFinding, aPin, aResult } from "../../tests/support/results.ts";
+import { createProgress } from "./progress.ts";
+import { renderTerminal } from "./terminal.ts";
+
+const failure = (n: number) =>
+  aFinding({
+    scenario: `normal/${n}`,
+    verdict: "fail",
+    message: `call-${n} was lost`,
+    expected: "Every event is recorded.",
+    remedy: "Declare it:\nlimitations:\n  - id: lossy",
+    replay: `hermes-certify run --scenario normal/${n}`,
+  });
+
+test("the same failure in many scenarios is told once, in full", () => {
+  const text = renderTerminal(aResult({ findings: Array.from({ length: 40 }, (_, n) => failure(n)) }), false);
+  expect(/^FAIL.*?\n\n/ms.exec(text)?.[0]).toBe(
+    `FAIL delivery.events
+  in        normal/0, normal/1, normal/2, normal/3 and 36 more on 0.19.0
+  expected  Every event is recorded.
+  seen      normal/0: call-0 was lost
+            normal/1: call-1 was lost
+            normal/2: call-2 was lost
+            and 37 more, in result.json
+  fault     the plugin's
+  do        Declare it:
+            limitations:
+              - id: lossy
+  replay    hermes-certify run --scenario normal/0
+
+`,
+  );
+  expect(text.match(/^FAIL/gm)).toHaveLength(1);
+});
+
+test("a cell shows its worst verdict, and one that did not run is no pass", () => {
+  const findings = [aFinding(), aFinding({ verdict: "inconclusive", message: "it timed out" })];
+  const pins = [aPin({ status: "not-certified", reasons: ["a check was inconclusive"] }), aPin({ name: "0.20.1" })];
+  const text = renderTerminal(aResult({ findings, pins, knownPins: ["0.19.0", "0.21.0"] }), false);
+  expect(text).toMatch(/normal\/text +inconcl\. +not run/);
+  expect(text).toContain("it timed out");
+  expect(text).toMatch(/0\.19\.0: not certified.*\n {2}a check was inconclusive/);
+  expect(text).toContain("Not run on real Hermes: 0.21.0.");
+});
+
+test("colour changes nothing else", () => {
+  const result = aResult({ findings: [failure(1)] });
+  expect(renderTerminal(result, true)).toContain("\u001b[31m");
+  expect(stripVTControlCharacters(renderTerminal(result, true)).replace(/ +$/gm, "")).toBe(
+    renderTerminal(result, false),
+  );
+});
+
+test("progress in a log is a few plain lines", () => {
+  const stream = new PassThrough();
+  const progress = createProgress(stream);
+  progress.note("Installing \u001b[2J");
+  for (let done = 1; done <= 200; done++) progress.update({ pin: "0.19.0", scenario: "a", done, total: 200 });
+  progress.stop();
+  const lines = String(stream.read()).trimEnd().split("\n");
+  expect([lines.length, lines[0], lines.at(-1)]).toEqual([11, "Installing \\u001b[2J", "200/200  0.19.0  a"]);
+});
