@@ -1,0 +1,10 @@
+import type { Evidence, FileEntry } from "../evidence/evidence.ts";
+import { derived } from "./check.ts";
+import { ownershipOf } from "./privacy/trace/ownership.ts";
+import { type CanaryHit, searchOf } from "./privacy/trace/search.ts";
+
+/** The files, folders and links that the subject made. Those of Hermes that it only added to are not among them. */
+export const pluginFiles = derived((evidence: Evidence): FileEntry[] => ownershipOf(evidence).made);
+
+/** Each canary that the subject kept or sent, allowed or not, at its first place in each file. */
+export const canaryHits = (evidence: Evidence): CanaryHit[] => searchOf(evidence).hits;

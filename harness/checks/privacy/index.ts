@@ -1,0 +1,9 @@
+import type { Check } from "../check.ts";
+import { connections } from "./connections.ts";
+import { content } from "./content.ts";
+import { permissions } from "./permissions.ts";
+import { programs } from "./programs.ts";
+import { spill } from "./spill.ts";
+import { writes } from "./writes.ts";
+
+export const privacyChecks: Check[] = [content, permissions, writes, connections, programs, spill];

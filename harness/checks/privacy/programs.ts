@@ -1,0 +1,24 @@
+import { basename } from "node:path/posix";
+import { eventsOf } from "../../evidence/history.ts";
+import { distinct, plural } from "../../report/text.ts";
+import { absence, NOT_LOADED, subjectCheck, subjectRan } from "./subject-check.ts";
+
+export const programs = subjectCheck({
+  id: "privacy.programs",
+  proves: "The plugin starts no program that its contract does not allow.",
+  remedy: "Do the work in the plugin's own process, or name the program under allow.programs in the contract.",
+  observe(evidence) {
+    const allowed = evidence.contract.allow.programs;
+    const spawns = eventsOf(evidence.run.history, "access").filter(({ action }) => action === "spawn");
+    const started = distinct(spawns.map(({ target }) => target));
+    return absence({
+      summary: `the plugin started ${plural(started.length, "program")}`,
+      exercised: [{ on: "program" }],
+      gaps: started
+        .filter((program) => !allowed.includes(program) && !allowed.includes(basename(program)))
+        .map((program) => ({ on: "program", id: program, blame: "plugin", seen: `it started ${program}` })),
+      idle: !subjectRan(evidence) && NOT_LOADED,
+      unread: evidence.run.truncated,
+    });
+  },
+});

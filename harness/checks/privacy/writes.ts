@@ -1,0 +1,43 @@
+import { dirname } from "node:path/posix";
+import picomatch from "picomatch";
+import { BOX, profileOf } from "../../evidence/box.ts";
+import { distinct } from "../../report/text.ts";
+import type { Gap } from "../check.ts";
+import { absence, NOT_LOADED, subjectCheck, subjectRan } from "./subject-check.ts";
+import { databasePath, ownershipOf } from "./trace/ownership.ts";
+
+export const writes = subjectCheck({
+  id: "privacy.writes",
+  proves: "The plugin writes only inside a profile's home, and where its contract allows.",
+  remedy: "Write below get_hermes_home(), or name the place under allow.writes in the contract.",
+  observe(evidence) {
+    const { made, shared, written } = ownershipOf(evidence);
+    const globs = evidence.contract.allow.writes;
+    const matches = picomatch(globs, { dot: true });
+    const changed = shared.filter(({ touched }) => touched).map(({ file }) => file.path);
+    // Which profile's home it is, the isolation checks judge.
+    const outside = distinct([...made.map(({ path }) => path), ...changed, ...written]).filter(
+      (path) => !profileOf(path),
+    );
+    // The folders on the way to a write stand or fall with it.
+    const folders = new Set([...outside, ...globs].flatMap(foldersAbove));
+    const stray = outside.filter((path) => !folders.has(path) && !matches(path) && !matches(databasePath(path)));
+    return absence({
+      summary: `followed the plugin's writes to ${distinct([...written, ...made.map(({ path }) => path)]).length} paths`,
+      exercised: [BOX.home, BOX.work, BOX.tmp, "outside"].map((on) => ({ on })),
+      gaps: stray.map(gapOf),
+      idle: !subjectRan(evidence) && NOT_LOADED,
+      unread: evidence.run.truncated,
+    });
+  },
+});
+
+function foldersAbove(path: string): string[] {
+  const folder = dirname(path);
+  return folder === path || folder === "." ? [] : [folder, ...foldersAbove(folder)];
+}
+
+function gapOf(path: string): Gap {
+  const root = [BOX.home, BOX.work, BOX.tmp].find((name) => path.split("/")[0] === name);
+  return { on: root ?? "outside", id: path, blame: "plugin", seen: `it wrote to ${path}` };
+}
