@@ -1,4 +1,5 @@
 import { InputError } from "../errors.ts";
+import type { PinCatalog } from "../spec/pins-catalog.ts";
 
 export interface GitSpec {
   url: string;
@@ -23,7 +24,17 @@ export function parseGitSpec(text: string): GitSpec {
   return { url, ref };
 }
 
-export function isRefName(ref: string): boolean {
+/** A ref as `pins add` and `bisect` take it: `git:URL@REF`, a pin's name, or a ref of `repo`, by default Hermes's own. */
+export function parseReference(text: string, catalog: PinCatalog, repo?: string): GitSpec {
+  if (text.startsWith("git:")) return parseGitSpec(text.slice("git:".length));
+  const pin = catalog.pins.find(({ name }) => name === text);
+  if (pin?.git && pin.commit) return { url: repo ?? pin.git, ref: pin.commit };
+  if (pin && !repo) throw new InputError(`pin ${text} is a release on PyPI, and has no commit; give a tag or a commit`);
+  if (!/^[^-\s]\S*$/.test(text)) throw new InputError(`${JSON.stringify(text)} is not a tag, a branch or a commit`);
+  return { url: repo ?? catalog.pins.find(({ git }) => git)?.git ?? "", ref: text };
+}
+
+function isRefName(ref: string): boolean {
   return /^[^-+\s:~^?*[\\][^\s:~^?*[\\]*$/.test(ref);
 }
 

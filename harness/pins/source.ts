@@ -62,13 +62,21 @@ export function describeSource(request: PinRequest, commit?: string): string {
 }
 
 /** What the cache knows a named pin by. It needs no network. */
-export function identityOf(entry: CatalogPin): string {
-  return entry.commit ?? release(entry).identity;
+export function identityOf(entry: CatalogPin): string | undefined {
+  return entry.commit ?? (entry.lock && !existsSync(entry.lock) ? undefined : digestOf(releaseText(entry)));
+}
+
+export function withExtras(release: string): string {
+  return `${release.replace("==", `[${EXTRAS.join()}]==`)}\n`;
+}
+
+function releaseText({ pypi = "", lock }: Pick<CatalogPin, "pypi" | "lock">): string {
+  return lock ? readFileSync(lock, "utf8") : withExtras(pypi);
 }
 
 function release({ name, pypi = "", lock, python = USUAL_PYTHON }: CatalogPin): HermesSource {
   if (lock && !existsSync(lock)) throw new UnavailableError(`its lock, ${lock}, is missing`);
-  const text = lock ? readFileSync(lock, "utf8") : `${pypi.replace("==", `[${EXTRAS.join()}]==`)}\n`;
+  const text = releaseText({ pypi, lock });
   if (lock && !text.split(/\s/).includes(pypi)) throw new UnavailableError(`its lock, ${lock}, does not hold ${pypi}`);
   const identity = digestOf(text);
   return {

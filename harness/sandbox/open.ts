@@ -20,11 +20,13 @@ export interface SandboxOptions extends IsolationOptions, Job {
   subject?: Subject | null;
   /** The contract's requirements. The subject's own are added. */
   dependencies: string[];
+  /** The entry to hold a `path:` or `git:` pin to, in place of the closest one. */
+  declaredAs?: string;
 }
 
 /** Installs a pin if the cache lacks it. One that cannot be had gives a record with the cause, and no sandbox. */
 export async function openSandbox(options: SandboxOptions): Promise<{ record: PinRecord; sandbox?: Sandbox }> {
-  const { pin, catalog, subject, signal, notify } = options;
+  const { pin, subject, signal, notify } = options;
   const job = { signal, notify };
   const isolator = await (pin.host === "synthetic" ? syntheticIsolatorFor(options) : isolatorFor(options));
   let source: HermesSource | undefined;
@@ -42,20 +44,22 @@ export async function openSandbox(options: SandboxOptions): Promise<{ record: Pi
           });
     const sandbox = await runtime.open(packagesDir, job);
     const record = recordOf(
-      pin,
-      catalog,
+      options,
       source && { ...source, version: source.version ?? runtime.installed["hermes-agent"] },
     );
     return { record: { ...record, python: runtime.python, isolation: sandbox.isolation }, sandbox };
   } catch (error) {
     signal?.throwIfAborted();
-    return { record: { ...recordOf(pin, catalog, source), unavailable: messageOf(error) } };
+    return { record: { ...recordOf(options, source), unavailable: messageOf(error) } };
   }
 }
 
-function recordOf(pin: PinRequest, catalog: PinCatalog, source?: HermesSource): PinRecord {
+function recordOf({ pin, catalog, declaredAs }: SandboxOptions, source?: HermesSource): PinRecord {
   const named = "entry" in pin ? pin.entry : undefined;
-  const entry = named ?? (source && closestEntry(catalog.pins, source.commit, source.version));
+  const entry =
+    named ??
+    catalog.pins.find(({ name }) => name === declaredAs) ??
+    (source && closestEntry(catalog.pins, source.commit, source.version));
   return {
     name: pin.name,
     host: pin.host,

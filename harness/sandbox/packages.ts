@@ -19,6 +19,8 @@ export async function installPackages(runtime: Runtime, requirements: string[], 
     writeFileSync(join(temp.path, "pinned.txt"), requirementsText(pinned));
     // The pin is the Hermes, whichever release the plugin asks for.
     writeFileSync(join(temp.path, "excluded.txt"), "hermes-agent\n");
+    // Ends uv's search for settings here, below the temporary folder that all users can write to.
+    writeFileSync(join(temp.path, "uv.toml"), "");
     const bounds = ["--directory", temp.path, "--constraints=pinned.txt", "--excludes=excluded.txt"];
     const resolved = await uv(["pip", "compile", "-", "--no-header", "--no-annotate", ...bounds, ...runtime.uvTarget], {
       input: wanted,

@@ -26,10 +26,10 @@ export interface PinCatalog {
 
 type Declared = PinEntry & { file: string; bundled: boolean };
 
-/** The bundled pins, and those of the user's file: by default `pins.yaml` in the working directory. */
-export function loadPinCatalog(userFile?: string): PinCatalog {
+/** The bundled pins, and those of the user's file: by default `pins.yaml` in the working directory. Null for none. */
+export function loadPinCatalog(userFile?: string | null): PinCatalog {
   const bundledFile = packagePath(PINS_FILE);
-  const ownFile = userFile ?? (existsSync(PINS_FILE) ? PINS_FILE : bundledFile);
+  const ownFile = userFile ?? (userFile === undefined && existsSync(PINS_FILE) ? PINS_FILE : bundledFile);
   const isBundled = existsSync(ownFile) && realpathSync(ownFile) === realpathSync(bundledFile);
   const entries = new Map<string, Declared>();
   const byId = new Map<string, Limitation>();

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../errors.ts";
-import { DOCUMENT_FILE, EVIDENCE_DIR, MANIFEST_FILE } from "../evidence/run-store.ts";
+import { DOCUMENT_FILE, MANIFEST_FILE } from "../evidence/run-store.ts";
 import { isInside, type TreeFile } from "../pins/folders.ts";
 import type { Job } from "../pins/tool.ts";
 import { digestOfFiles, fileInside, isNotSource, readTreeFile } from "../pins/working-tree.ts";
@@ -18,12 +18,9 @@ const USER_SCENARIO = /^scenarios\/.*\.ya?ml$/;
 
 export function isLeftOut(dir: string, name: string): boolean {
   const holds = (file: string): boolean => existsSync(join(dir, name, file));
-  // A run that is under way, or was killed, has evidence and no manifest yet.
+  // A run that is under way, or was killed, has a list of its files and no manifest yet.
   return (
-    isNotSource(dir, name) ||
-    name === "hermes-certify-out" ||
-    holds(MANIFEST_FILE) ||
-    (holds(EVIDENCE_DIR) && holds(".hermes-certify"))
+    isNotSource(dir, name) || name === "hermes-certify-out" || holds(MANIFEST_FILE) || holds(".hermes-certify-files")
   );
 }
 
@@ -31,6 +28,8 @@ export function isLeftOut(dir: string, name: string): boolean {
 export function readPluginFiles(dir: string, job: Job = {}): TreeFile[] {
   const root = realpathSync(dir);
   const files: TreeFile[] = [];
+  // An earlier build's files would find their way into the new wheel.
+  const built = ["pyproject.toml", "setup.py"].some((name) => fileInside(root, name)) ? ["build", "dist"] : [];
   let bytes = 0;
   let entries = 0;
   const refuse = (limit: string): never => {
@@ -43,6 +42,7 @@ export function readPluginFiles(dir: string, job: Job = {}): TreeFile[] {
     for (const name of readdirSync(join(root, folder)).sort()) {
       const path = join(folder, name);
       if (isLeftOut(join(root, folder), name) || OUR_FILES.has(path) || USER_SCENARIO.test(path)) continue;
+      if (built.includes(path)) continue;
       if (++entries > MAX_PLUGIN_ENTRIES) refuse(`${MAX_PLUGIN_ENTRIES} files and folders`);
       const file = fileInside(root, path);
       const inner = file ? undefined : folderInside(root, path);
