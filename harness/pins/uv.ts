@@ -24,7 +24,15 @@ export async function getUv(job: Job): Promise<Uv> {
       ...options,
       cwd: "/",
       env: { ...settings, ...env, ...options?.env },
-    });
+    }).catch(explain);
+}
+
+function explain(error: unknown): never {
+  if (!(error instanceof UnavailableError) || !/building (from )?source.* is disabled/i.test(error.message))
+    throw error;
+  throw new UnavailableError(
+    `${error.message}\nA container takes only wheels from the index, since building a source release would run its code on this machine. Put a wheel of it in a folder that PIP_FIND_LINKS names, or use --isolation process.`,
+  );
 }
 
 async function installUv(dir: string, lock: string, options: ToolOptions): Promise<null> {

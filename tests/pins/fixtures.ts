@@ -6,6 +6,7 @@ import { afterAll, vi } from "vitest";
 import { cacheDir } from "../../harness/pins/cache.ts";
 import { cloneTree, removeTree } from "../../harness/pins/folders.ts";
 import { getUv } from "../../harness/pins/uv.ts";
+import { getDocker } from "../../harness/sandbox/container/engine.ts";
 
 export type Files = Record<string, string>;
 
@@ -72,4 +73,10 @@ export function projectPlugin(setupCode = ""): Files {
     "setup.py": `${setupCode}\nimport setuptools\nsetuptools.setup(py_modules=["quiet_plugin"])\n`,
     "quiet_plugin.py": `import iniconfig\n${PLUGIN_CODE}`,
   };
+}
+
+/** The ids of the containers, running or not, whose names hold `mark`. */
+export async function containersOf(mark: string): Promise<string[]> {
+  const containers = await (await getDocker()).listContainers({ all: true, filters: { name: [`${mark}-`] } });
+  return containers.map(({ Id }) => Id);
 }
