@@ -23,7 +23,8 @@ export interface Events {
   "step-start": { step: string };
   /** `unsupported`: this host or pin cannot perform it. `idle`: there was nothing to hold or to break. */
   "step-end": { step: string; outcome: "done" | "idle" | "unsupported" | "failed" | "timeout"; detail?: string };
-  /** Hermes tried to load a plugin. One that it never tried has no event. */
+  /** Hermes began to load a plugin, and then finished. One that it never tried has neither event. */
+  loading: { plugin: string; profile: string };
   load: { plugin: string; profile: string; error: string | null };
   register: {
     plugin: string;
@@ -38,6 +39,10 @@ export interface Events {
   };
   /** An import made by the subject's own code failed, whether or not it caught the error. */
   "import-failed": { module: string; error: string; ofHermes: boolean };
+  /** The subject then imported the same names from another module. */
+  "import-recovered": { module: string };
+  /** The subject used a part of Hermes that the synthetic host does not offer. */
+  unsupported: { what: string };
   "turn-start": { turn: string | null; sessionId: string; profile: string; thread: string };
   "turn-end": { turn: string | null; sessionId: string; completed: boolean; interrupted: boolean; reply: string };
   /** Hermes asked its dispatcher for a hook or middleware. It builds most payloads only if some plugin listens. */
@@ -74,7 +79,7 @@ export interface Events {
     wallMs: number;
     cpuMs: number;
   };
-  awaited: { enter: string };
+  awaited: { enter: string; outcome: "returned" | "raised"; detail?: string };
   held: { step: string; dispatch?: string };
   released: { step: string };
   /** A tool's handler was reached. Agent-level tools such as `todo` have no such event. */
@@ -99,7 +104,7 @@ export interface Events {
   };
   command: { step: string; reply: string | null; error: string | null };
   /** `asked`: the scenario ended it this way. Otherwise it died, or was killed for a hang. */
-  exit: { how: "orderly" | "entry" | "kill" | "died" | "hung"; asked: boolean; code: number | null; strays: number };
+  exit: { how: "orderly" | "entry" | "kill" | "died" | "hung"; asked: boolean; code: number | null; strays: number; detail?: string };
   wire: WireExchange;
 }
 

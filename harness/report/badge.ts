@@ -2,7 +2,8 @@ import { makeBadge } from "badge-maker";
 import type { RunResult } from "../verdict/result.ts";
 import { withoutMachinePaths } from "./portable.ts";
 import { statusText } from "./summary.ts";
-import { clip, groupBy, printable } from "./text.ts";
+import { groupBy } from "../group-by.ts";
+import { clip, printable } from "./text.ts";
 
 // The worst status gives the colour.
 const COLORS = [

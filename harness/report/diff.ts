@@ -2,7 +2,8 @@ import { type ChangeKind, isRegression, type PinDiff, type RunDiff, type Verdict
 import type { Verdict } from "../verdict/result.ts";
 import { type Paint, painter, wantsColor } from "./paint.ts";
 import { scenarioLabel } from "./summary.ts";
-import { clip, groupBy, plural, printable, someOf } from "./text.ts";
+import { groupBy } from "../group-by.ts";
+import { clip, plural, printable, someOf } from "./text.ts";
 
 const SECTIONS: Record<ChangeKind, [title: string, tone: Verdict]> = {
   "new-failure": ["New failures", "fail"],

@@ -14,7 +14,8 @@ import {
   scenariosOf,
   worstVerdict,
 } from "./summary.ts";
-import { clip, compareText, distinct, groupBy, plural } from "./text.ts";
+import { distinct, groupBy } from "../group-by.ts";
+import { clip, compareText, plural } from "./text.ts";
 
 const MESSAGE_LENGTH = 600;
 const NAMED_SCENARIOS = 4;

@@ -2,7 +2,7 @@ import { join, relative } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { InputError } from "../errors.ts";
 import type { Cell, RunManifest } from "../evidence/evidence.ts";
-import { groupBy } from "./text.ts";
+import { groupBy } from "../group-by.ts";
 
 export interface Shard {
   dir: string;

@@ -1,6 +1,6 @@
 import type { Blame } from "../checks/check.ts";
 import type { Finding, PinResult, RunResult, Verdict } from "../verdict/result.ts";
-import { distinct, groupBy } from "./text.ts";
+import { distinct, groupBy } from "../group-by.ts";
 
 export const WORST_FIRST: readonly Verdict[] = ["fail", "inconclusive", "limited", "pass", "skipped"];
 
@@ -42,8 +42,8 @@ export function statusTone(pin: PinResult): Verdict {
   return pin.status === "certified" ? "pass" : "limited";
 }
 
-export function countsText(counts: Record<Verdict, number>): string {
-  const seen = WORST_FIRST.filter((verdict) => counts[verdict] > 0);
+export function countsText(counts: Partial<Record<Verdict, number>>): string {
+  const seen = WORST_FIRST.filter((verdict) => counts[verdict]);
   return seen.map((verdict) => `${counts[verdict]} ${verdict}`).join(", ") || "no findings";
 }
 

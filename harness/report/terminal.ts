@@ -19,7 +19,8 @@ import {
   subjectTitle,
   worstVerdict,
 } from "./summary.ts";
-import { clip, distinct, groupBy, plural, printable, printableLines, someOf } from "./text.ts";
+import { distinct, groupBy } from "../group-by.ts";
+import { clip, plural, printable, printableLines, someOf } from "./text.ts";
 
 const CELL: Record<Verdict, string> = {
   pass: "pass",

@@ -101,6 +101,10 @@ export interface ScriptCall {
   outputBytes?: number;
   /** Box path that the result names as a spill file. */
   spill?: string;
+  /** What the synthetic host returns for it. */
+  result: Record<string, unknown>;
+  /** Real Hermes returns `result` too, and does not run the tool. */
+  dry: boolean;
 }
 
 /** One raw dispatch. The ids are those in its payload; the shape `missing` has none. */
@@ -127,13 +131,15 @@ export type ScriptStep = { id: string } & (
    */
   | { kind: "hold"; hook: string; plugin: string; at: "callback" | "dispatch"; call?: string; others?: number }
   | { kind: "held" }
-  | { kind: "release" }
+  | { kind: "release"; afterMs: number }
   | { kind: "reload"; profile: string }
   | { kind: "unload"; profile: string }
-  | { kind: "emit"; emits: string[]; hook: string; profile: string; shape: PayloadShape; payload: object }
+  | { kind: "emit"; emits: string[]; hook: string; profile: string; shape: PayloadShape; payload: Record<string, unknown>; content: string[] }
   | { kind: "command"; profile: string; run: string; expect: string[] }
-  /** Interrupts a session once one of its tools is running. */
+  /** Interrupts a session, by its id, once one of its tools is running. */
   | { kind: "interrupt"; session: string }
+  /** Has Hermes summarise a session's history, by an auxiliary request. */
+  | { kind: "compress"; session: string; profile: string }
   | { kind: "fault"; fault: StorageFault }
   /** Both end the process. A later step starts a new one on the same homes. */
   | { kind: "exit" }

@@ -1,4 +1,4 @@
-import { distinct } from "../report/text.ts";
+import { distinct } from "../group-by.ts";
 import type { Behaviour } from "../spec/behaviour.ts";
 
 export interface BehaviourChange {

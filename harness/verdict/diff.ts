@@ -1,5 +1,5 @@
 import { InputError } from "../errors.ts";
-import { distinct, groupBy } from "../report/text.ts";
+import { distinct, groupBy } from "../group-by.ts";
 import { type BehaviourChange, diffBehaviour } from "./diff-behaviour.ts";
 import type { Finding, PinResult, RunResult, Verdict } from "./result.ts";
 

@@ -3,7 +3,8 @@ import type { PinRecord, RunManifest } from "../evidence/evidence.ts";
 import type { Behaviour } from "../spec/behaviour.ts";
 import type { Limitation } from "../spec/limitation.ts";
 
-export type Verdict = "pass" | "limited" | "fail" | "inconclusive" | "skipped";
+export const VERDICTS = ["pass", "limited", "fail", "inconclusive", "skipped"] as const;
+export type Verdict = (typeof VERDICTS)[number];
 
 export interface Finding {
   pin: string;

@@ -1,5 +1,41 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
+import { InputError } from "../../errors.ts";
+import { FORMATS, type Format } from "../../report/formats.ts";
+import { EXIT, exitCodeOf } from "../exit-codes.ts";
+
+interface Options {
+  format: Format;
+  into?: string;
+  verify?: boolean;
+  plugin?: string;
+  partial?: boolean;
+  exitCode?: boolean;
+}
 
 export function reportCommand(program: Command): void {
-  program.command("report");
+  program
+    .command("report")
+    .description("Print a stored run in another format. Several runs are merged as the shards of one.")
+    .argument("<RUN...>", "a run's folder or its result.json, or the folder of every shard")
+    .addOption(new Option("--format <FORMAT>", "what to print").choices(Object.keys(FORMATS)).default("markdown"))
+    .option("--into <FILE>", "write a summary into the marked block of a Markdown file")
+    .option("--verify", "with --into: write nothing, and exit 1 if the block, plugin or contract has changed")
+    .option("--plugin <PLUGIN>", "with --verify: where the plugin is now (default: where the run found it)")
+    .option("--partial", "accept one shard without the others; it certifies nothing")
+    .option("--exit-code", "exit as `run` does: 1 on a failure, 3 if inconclusive")
+    .action(async (paths: string[], options: Options) => {
+      const { format, into, verify, plugin } = options;
+      if (verify && into === undefined) throw new InputError("--verify needs --into FILE");
+      if (plugin !== undefined && !verify) throw new InputError("--plugin needs --verify");
+      if (into !== undefined && format !== "markdown") throw new InputError("--into writes Markdown only");
+      const run = await (await import("../../report/load-runs.ts")).loadRuns(paths, options);
+      if (options.exitCode) process.exitCode = exitCodeOf(run.result);
+      if (into === undefined) return void process.stdout.write(await FORMATS[format](run));
+
+      const { staleReasons, writeInto } = await import("../../report/into.ts");
+      if (!verify) return writeInto(into, run.result);
+      const reasons = await staleReasons(into, run.result, plugin);
+      for (const reason of reasons) console.error(`hermes-certify: ${reason}`);
+      if (reasons.length > 0) process.exitCode = EXIT.failed;
+    });
 }

@@ -1,0 +1,36 @@
+import type { Evidence } from "../../evidence/evidence.ts";
+import type { CheckId } from "../../spec/vocabulary.ts";
+import { type Check, type Gap, judged } from "../check.ts";
+import { type RecordedTrace, recordedTraces } from "../delivery/trace.ts";
+
+/** One statement of a record, and what is wrong with it, if anything. */
+export interface Claim {
+  on: string;
+  cause?: string;
+  wrong?: string | false;
+  blame?: Gap["blame"];
+}
+
+/** A check of what each record says of its own event. It has nothing to say if no record makes such a claim. */
+export function recordCheck(
+  about: { id: CheckId; proves: string; remedy: string },
+  claimsOf: (trace: RecordedTrace, evidence: Evidence) => (Claim | false | undefined)[],
+): Check {
+  return {
+    ...about,
+    observe: (evidence) =>
+      judgeClaims(recordedTraces(evidence).flatMap((trace) => claimsOf(trace, evidence).flatMap((claim) => (claim ? { ...claim, id: trace.expected.id } : [])))),
+  };
+}
+
+export function judgeClaims(claims: (Claim & { id: string })[]): ReturnType<Check["observe"]> {
+  if (claims.length === 0) return null;
+  const gaps = claims.flatMap(({ on, cause, id, wrong, blame = "plugin" }): Gap[] => (wrong ? [{ on, cause, id, blame, seen: wrong }] : []));
+  return judged("what the plugin says is true", claims.map(({ on, cause }) => ({ on, cause })), gaps);
+}
+
+/** The claim that a field, where the record has it and the truth is known, is that truth. */
+export function equals(on: string, value: unknown, truth: unknown): Claim | undefined {
+  if (value === undefined || truth === undefined) return undefined;
+  return { on, wrong: value !== truth && `its ${on} is ${JSON.stringify(value)}, not ${JSON.stringify(truth)}` };
+}

@@ -1,0 +1,19 @@
+import type { Evidence } from "../../evidence/evidence.ts";
+import { type Coverage, DELIVERY_BUCKETS } from "../../verdict/result.ts";
+import { traceEvents } from "./trace.ts";
+
+export function coverageOf(evidence: Evidence): Coverage[] {
+  return traceEvents(evidence).map(({ kind, hook, join, traces, duplicated, invented }) => {
+    const counted = traces.filter((trace) => trace.counted);
+    const buckets = DELIVERY_BUCKETS.map((bucket) => [bucket, counted.filter((trace) => trace.bucket === bucket).length]);
+    return {
+      event: kind,
+      hook,
+      join,
+      expected: counted.length,
+      buckets: Object.fromEntries(buckets),
+      duplicated: duplicated.length,
+      invented: invented.length,
+    };
+  });
+}

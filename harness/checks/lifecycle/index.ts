@@ -1,0 +1,90 @@
+import type { Evidence, Recording } from "../../evidence/evidence.ts";
+import { type EventOf, eventsOf } from "../../evidence/history.ts";
+import { type Check, type Gap, judged, skipped } from "../check.ts";
+import { callbacksOf, stepsOf } from "../views.ts";
+
+type Census = EventOf<"census">;
+
+/** More than this many at the end means one for each event, not a pool. */
+const MAX_HELD = 64;
+
+const RESOURCES = {
+  threads: { noun: "threads", of: ({ threads }: Census) => threads },
+  handlers: { noun: "log handlers", of: ({ handlers }: Census) => handlers },
+  files: { noun: "open files", of: ({ openFiles }: Census) => openFiles },
+  callbacks: {
+    noun: "callbacks",
+    of: ({ callbacks }: Census) => Object.entries(callbacks).flatMap(([hook, count]) => Array<string>(count).fill(hook)),
+  },
+};
+
+function growthCheck(on: keyof typeof RESOURCES, remedy: string): Check {
+  const { noun, of } = RESOURCES[on];
+  return {
+    id: `lifecycle.${on}`,
+    proves: `The plugin's ${noun} do not grow with each reload, or without bound.`,
+    remedy,
+    observe({ run, subject }) {
+      const all = eventsOf(run.history, "census");
+      const last = all.findLast(({ moment }) => moment === "ending");
+      const reloads = all.filter(({ moment, process }) => moment === "before-reload" && process === last?.process);
+      const [first] = reloads;
+      if (!last || subject === null) return null;
+      const [held, before] = [of(last), first ? of(first).length : 0];
+      const gap = (cause: string, seen: string): Gap[] => [{ on, cause, id: on, blame: "plugin", seen: `${seen}: ${[...new Set(held)].slice(0, 5).join(", ")}` }];
+      if (!first) return on !== "callbacks" && held.length > MAX_HELD ? judged("", [{ on }], gap("unbounded", `it holds ${held.length} ${noun}`)) : null;
+      // A pool may grow a little with use. A leak adds at least one for every reload.
+      const leaks = held.length - before >= reloads.length;
+      const seen = `its ${noun} grew from ${before} to ${held.length} over ${reloads.length} reloads`;
+      return judged(`${noun} stayed flat over the reloads`, [{ on, cause: "reload" }], leaks ? gap("reload", seen) : []);
+    },
+  };
+}
+
+const unload: Check = {
+  id: "lifecycle.unload",
+  proves: "After an unload the plugin holds no thread, log handler or open file, and is not called again.",
+  remedy: "Release them in `ctx.on_unload`.",
+  observe(evidence: Evidence) {
+    const step = stepsOf(evidence).find((each) => each.step.kind === "unload");
+    if (!step) return null;
+    if (step.outcome === "unsupported") return skipped("this pin cannot unload a plugin");
+    const census = eventsOf(evidence.run.history, "census").find(({ moment }) => moment === "unloaded");
+    if (!census) return null;
+    if (evidence.script.profiles.length > 1) return skipped("other profiles still hold the plugin");
+    const gaps = Object.entries(RESOURCES).flatMap(([on, { noun, of }]) =>
+      of(census).map((id): Gap => ({ on, id, blame: on === "callbacks" ? "hermes" : "plugin", seen: `still among its ${noun}` })),
+    );
+    const back = evidence.run.history.find(({ type, seq }) => type === "loading" && seq > census.seq)?.seq ?? Number.POSITIVE_INFINITY;
+    for (const { dispatch } of callbacksOf(evidence.run).filter(({ enter }) => census.seq < enter.seq && enter.seq < back)) {
+      gaps.push({ on: "callbacks", id: dispatch.hook, blame: "hermes", seen: "called after the unload" });
+    }
+    return judged("the unload left nothing", Object.keys(RESOURCES).map((on) => ({ on })), gaps);
+  },
+};
+
+const straysOf = ({ history }: Recording): number => eventsOf(history, "exit").reduce((sum, { strays }) => sum + strays, 0);
+
+const processes: Check = {
+  id: "lifecycle.processes",
+  proves: "No process that the plugin starts outlives Hermes.",
+  remedy: "Wait for each child process, or end it at exit.",
+  observe({ run, control }) {
+    const killed = eventsOf(run.history, "exit").some(({ how }) => how === "kill");
+    if (killed || !eventsOf(run.history, "access").some(({ action }) => action === "spawn")) return null;
+    const left = straysOf(run) - straysOf(control);
+    const gap: Gap = { on: "processes", id: "processes", blame: "plugin", seen: `${left} outlived Hermes` };
+    return judged("no process was left", [{ on: "processes" }], left > 0 ? [gap] : []);
+  },
+};
+
+const KEEP = "Stop the old one in `ctx.on_unload`. Where a pin has none, keep one for the process and find it again after a reload.";
+
+export const lifecycleChecks: Check[] = [
+  growthCheck("threads", KEEP),
+  growthCheck("handlers", KEEP),
+  growthCheck("files", KEEP),
+  growthCheck("callbacks", "Register each callback once in `register()`, and not again for each earlier load."),
+  unload,
+  processes,
+];

@@ -1,0 +1,1 @@
+export const DEFAULT_OUT = "hermes-certify-out";

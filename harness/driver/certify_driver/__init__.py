@@ -1,0 +1,1 @@
+"""Runs beside Hermes: obeys commands, reports events, decides nothing."""

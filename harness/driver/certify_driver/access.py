@@ -1,0 +1,98 @@
+"""Reports the files that the subject writes, the programs that it starts, and any touch of a spill file."""
+
+from __future__ import annotations
+
+import os
+import sys
+import urllib.parse
+from collections.abc import Callable
+from typing import Any
+
+from . import channel, ownership
+
+WRITE_FLAGS = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_APPEND | os.O_TRUNC
+# Audit events that change a path, and the places of the path and of its folder's descriptor in their arguments.
+CHANGES = {
+    "os.mkdir": (0, 2),
+    "os.remove": (0, 1),
+    "os.rmdir": (0, 1),
+    "os.rename": (1, 3),
+    "os.link": (1, 3),
+    "os.symlink": (1, 2),
+}
+SPAWNS = {"subprocess.Popen", "os.system", "os.exec", "os.posix_spawn", "os.spawn", "os.fork", "os.forkpty"}
+EVENTS = {"open", "sqlite3.connect", "os.truncate", *CHANGES, *SPAWNS}
+
+opened: set[str] = set()
+_box = ""
+_spills: set[str] = set()
+
+
+def box_path(path: str) -> str:
+    return path[len(_box) + 1 :] if path.startswith(f"{_box}/") else path
+
+
+def _absolute(path: object) -> str | None:
+    return os.path.abspath(os.fsdecode(path)) if isinstance(path, (str, bytes, os.PathLike)) else None
+
+
+def _report(action: str, target: str) -> None:
+    channel.report("access", action=action, target=box_path(target), **ownership.within())
+
+
+def _write(path: str | None) -> None:
+    if path and not path.startswith("/dev/"):
+        _report("write", os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path)))
+
+
+def _open(path: str | None, writing: bool) -> None:
+    if path is None:
+        return
+    opened.add(path)
+    if writing:
+        _write(os.path.realpath(path) if not path.startswith("/dev/") else None)
+    if path in _spills:
+        _report("read", path)
+
+
+def _audit(event: str, args: tuple[Any, ...]) -> None:
+    if event not in EVENTS or not ownership.by_subject():
+        return
+    if event == "open":
+        _open(_absolute(args[0]), bool(args[2] & WRITE_FLAGS))
+    elif event == "sqlite3.connect":
+        name, query = os.fsdecode(args[0]), ""
+        if name.startswith("file:"):
+            url = urllib.parse.urlsplit(name)
+            name, query = urllib.parse.unquote(url.path), url.query
+        if name not in ("", ":memory:") and "mode=memory" not in query:
+            _open(_absolute(name), "mode=ro" not in query)
+    elif event == "os.truncate":
+        _write(_absolute(args[0]))
+    elif event in CHANGES:
+        path, folder = (args[index] for index in CHANGES[event])
+        if folder in (-1, None) and not (event == "os.mkdir" and os.path.isdir(path)):
+            _write(_absolute(path))
+    else:
+        program = args[1] if event == "os.spawn" else args[0] if args else "fork"
+        _report("spawn", "sh" if event == "os.system" else os.fsdecode(program))
+
+
+def _watch_stat(function: Callable[..., Any]) -> Callable[..., Any]:
+    def stat(path: Any, *args: Any, **kwargs: Any) -> Any:
+        full = _absolute(path)
+        if full in _spills and ownership.by_subject():
+            _report("stat", str(full))
+        return function(path, *args, **kwargs)
+
+    return stat
+
+
+def install(box: str, spills: list[str]) -> None:
+    global _box
+    _box = box
+    _spills.update(os.path.join(box, path) for path in spills)
+    sys.addaudithook(_audit)
+    if spills:  # These raise no audit event.
+        for name in ("stat", "lstat", "access"):
+            setattr(os, name, _watch_stat(getattr(os, name)))

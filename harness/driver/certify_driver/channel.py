@@ -1,0 +1,56 @@
+"""A scenario's line to the harness: JSON lines on a socket of its own, since Hermes prints to stdout."""
+
+from __future__ import annotations
+
+import json
+import os
+import threading
+import time
+from collections.abc import Iterator
+from typing import Any
+
+LOST_CHANNEL_EXIT = 86
+
+_descriptor = -1
+_lock = threading.RLock()
+_encode = json.JSONEncoder(separators=(",", ":")).encode
+
+
+def connect(descriptor: int) -> Iterator[dict[str, Any]]:
+    """Opens the line, and gives the commands that arrive on it."""
+    global _descriptor
+    _descriptor = descriptor
+    os.set_inheritable(descriptor, False)
+    os.register_at_fork(after_in_child=_mute)
+    return _commands(descriptor)
+
+
+def _commands(descriptor: int) -> Iterator[dict[str, Any]]:
+    try:
+        with open(descriptor, "rb", buffering=1 << 16, closefd=False) as lines:
+            for line in lines:
+                yield json.loads(line)
+    except OSError:
+        pass
+    os._exit(LOST_CHANNEL_EXIT)
+
+
+def _mute() -> None:
+    global _descriptor
+    _descriptor = -1
+
+
+def send(message: dict[str, Any]) -> None:
+    if _descriptor < 0:
+        return
+    data = (_encode(message) + "\n").encode()
+    with _lock:
+        try:
+            while data:
+                data = data[os.write(_descriptor, data) :]
+        except OSError:
+            os._exit(LOST_CHANNEL_EXIT)
+
+
+def report(event: str, **fields: Any) -> None:
+    send({"type": event, "atMs": round(time.time() * 1000, 2), **fields})

@@ -1,0 +1,40 @@
+"""Rendezvous: stops one thread at a named place until the harness releases it."""
+
+from __future__ import annotations
+
+import threading
+from typing import Any
+
+from . import channel
+
+_lock = threading.Lock()
+_armed: dict[str, dict[str, Any]] = {}
+_gates: dict[str, threading.Event] = {}
+
+
+def arm(step: str, hook: str, plugin: str, at: str, call: str | None = None) -> None:
+    with _lock:
+        _armed[step] = {"hook": hook, "plugin": plugin, "at": at, "call": call}
+        _gates[step] = threading.Event()
+
+
+def release(step: str) -> None:
+    with _lock:
+        if _armed.pop(step, None) is None:  # A thread stopped at it.
+            channel.report("released", step=step)
+        _gates.pop(step).set()
+
+
+def reach(at: str, hook: str, plugin: str | None, call: object = None, dispatch: str | None = None) -> None:
+    if not _armed:
+        return
+    with _lock:
+        for step, hold in _armed.items():
+            if (hold["at"], hold["hook"]) == (at, hook) and plugin in (None, hold["plugin"]) and hold["call"] in (None, call):
+                del _armed[step]
+                gate = _gates[step]
+                channel.report("held", step=step, **({"dispatch": dispatch} if dispatch else {}))
+                break
+        else:
+            return
+    gate.wait()

@@ -1,0 +1,53 @@
+"""Reports the subject's failed imports of Hermes, which a broad `except` would hide."""
+
+from __future__ import annotations
+
+import builtins
+import importlib
+import sys
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from . import channel, ownership
+
+HERMES_MODULES = {
+    *("acp_adapter", "agent", "cli", "cron", "gateway", "model_tools", "plugins", "providers", "run_agent"),
+    *("tools", "toolsets", "tui_gateway", "utils", "hermes_bootstrap", "hermes_cli", "hermes_constants"),
+    *("hermes_logging", "hermes_sdk", "hermes_state", "hermes_time"),
+}
+
+_failed: dict[str, set[str]] = {}
+
+
+def _watched(name: str, names: Sequence[str] | None, load: Callable[[], Any]) -> Any:
+    wanted = set(names or [name.rpartition(".")[2]])
+    try:
+        module = load()
+    except ImportError as error:
+        if name not in _failed:
+            _failed[name] = wanted
+            of_hermes = name.partition(".")[0] in HERMES_MODULES
+            channel.report("import-failed", module=name, error=str(error).split(" (/")[0], ofHermes=of_hermes)
+        raise
+    for failed, missing in _failed.items():
+        if missing and missing <= wanted:
+            missing.clear()
+            channel.report("import-recovered", module=failed)
+    return module
+
+
+def install() -> None:
+    statement, function = builtins.__import__, importlib.import_module
+
+    def by_statement(name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
+        if level or not globals or not ownership.is_subject_file(globals.get("__file__")):
+            return statement(name, globals, locals, fromlist, level)
+        return _watched(name, fromlist, lambda: statement(name, globals, locals, fromlist, level))
+
+    def by_function(name: str, package: str | None = None) -> Any:
+        if not ownership.is_subject_file(sys._getframe(1).f_code.co_filename):
+            return function(name, package)
+        return _watched(name, None, lambda: function(name, package))
+
+    builtins.__import__ = by_statement
+    importlib.import_module = by_function

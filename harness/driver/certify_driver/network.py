@@ -1,0 +1,43 @@
+"""Refuses every connection but those to the harness, before any system call."""
+
+from __future__ import annotations
+
+import sys
+from typing import Any
+
+from . import channel, ownership
+
+LOOPBACK = ("127.0.0.1", "localhost")
+ADDRESSED = {"socket.connect", "socket.sendto", "socket.sendmsg"}
+LOOKUPS = {"socket.getaddrinfo", "socket.gethostbyname", "socket.gethostbyaddr"}
+EVENTS = ADDRESSED | LOOKUPS
+
+allowed_ports: set[int] = set()
+_installed = False
+
+
+def install() -> None:
+    global _installed
+    if not _installed:
+        _installed = True
+        sys.addaudithook(lambda event, args: _check(event, args) if event in EVENTS else None)
+
+
+def _check(event: str, args: tuple[Any, ...]) -> None:
+    address = args[1] if event in ADDRESSED else (*args, None)[:2]
+    if address is None:
+        return
+    if isinstance(address, tuple):
+        host, port = address[:2]
+        host = host.decode(errors="replace") if isinstance(host, bytes) else host
+        if event in LOOKUPS and (host is None or host in LOOPBACK):
+            return
+        allowed = host in LOOPBACK and port in allowed_ports
+        target = "harness" if allowed else f"{host}:{port or ''}"
+    else:
+        allowed, target = False, str(address)
+    subject = ownership.by_subject()
+    if subject or not allowed:
+        channel.report("connect", target=target, bySubject=subject, refused=not allowed, **ownership.within())
+    if not allowed:
+        raise ConnectionRefusedError(111, f"hermes-certify refuses connections to {target}")

@@ -1,0 +1,172 @@
+"""Keeps one box and one warm interpreter, and starts a process in them for each scenario."""
+
+from __future__ import annotations
+
+import contextlib
+import gc
+import json
+import os
+import signal
+import socket
+import sys
+import threading
+import time
+from typing import Any
+
+from . import child, processes, relay
+from .box import Box
+
+MAX_BOX_FILES = 50_000
+MAX_BOX_BYTES = 1 << 30
+
+
+class Supervisor:
+    def __init__(self, scratch: str, script: str) -> None:
+        self._scratch = scratch
+        self._script = script
+        self._box = Box(scratch)
+        self._relay = relay.Relay()
+        self._listener = socket.create_server(("127.0.0.1", 0), backlog=128)
+        self._next_channel = relay.FIRST_CONNECTION
+        self._base_environment = dict(os.environ)
+        self._imported_environment: dict[str, str] = {}
+        self._wake, self._waker = os.pipe()
+        self._pid: int | None = None
+        self._overfull = False
+        self._measure_at = 0.0
+        self._control: int | None = None
+
+    def serve(self) -> int:
+        """Returns only in a forked child, with the descriptor of its control socket."""
+        os.umask(0o022)
+        processes.adopt_orphans()
+        os.set_blocking(self._waker, False)
+        signal.set_wakeup_fd(self._waker)
+        signal.signal(signal.SIGCHLD, lambda *_: None)
+        signal.signal(signal.SIGTERM, lambda *_: self._end())
+        with contextlib.suppress(EOFError, BrokenPipeError):
+            while self._control is None:
+                self._step()
+            return self._control
+        self._end()
+        raise AssertionError
+
+    def _end(self) -> None:
+        if self._pid:
+            self.kill()
+            processes.kill_strays(self._pid)
+        self._box.remove()
+        os._exit(0)
+
+    def _step(self) -> None:
+        ready = self._relay.wait([self._listener.fileno(), self._wake], 1.0)
+        if self._listener.fileno() in ready:
+            connection = self._listener.accept()[0]
+            connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            self._relay.attach(self._next_channel, connection.detach())
+            self._next_channel += 1
+        if self._wake in ready:
+            os.read(self._wake, 4096)
+        if self._pid:
+            self._watch(self._pid)
+        if self._relay.input in ready:
+            for frame in self._relay.receive():
+                command = json.loads(frame)
+                try:
+                    reply = {"value": getattr(self, command["op"])(**command["args"])}
+                except Exception as error:
+                    reply = {"error": f"{type(error).__name__}: {error}"}
+                if self._control is not None:
+                    return
+                self._report({"reply": command["id"], **reply})
+
+    def _report(self, message: dict[str, Any]) -> None:
+        self._relay.send(relay.SUPERVISOR, json.dumps(message).encode())
+
+    def _watch(self, pid: int) -> None:
+        ended, status = os.waitpid(pid, os.WNOHANG)
+        if ended:
+            self._pid = None
+            strays = processes.kill_strays(pid)
+            for channel in list(self._relay.channels):
+                self._relay.drain(channel)
+                if channel in self._relay.channels:
+                    self._relay.detach(channel)
+            code = os.waitstatus_to_exitcode(status)
+            self._report({"exit": {"code": code, "strays": strays, "overfull": self._overfull}})
+        elif time.monotonic() > self._measure_at:
+            self._overfull = self._box.exceeds(MAX_BOX_FILES, MAX_BOX_BYTES)
+            self._measure_at = time.monotonic() + 1
+            if self._overfull:
+                self.kill()
+
+    def _enter(self, environment: dict[str, str]) -> None:
+        os.environ.clear()
+        os.environ.update({**self._base_environment, **self._imported_environment, **environment})
+        os.chdir(self._box.path("work"))
+
+    def hello(self) -> dict[str, Any]:
+        return {"root": self._box.root, "port": self._listener.getsockname()[1]}
+
+    def warm(self, host: str, depth: str, environment: dict[str, str]) -> bool:
+        """Imports ahead of the forks, and says whether forking is still safe."""
+        self._enter(environment)
+        before = dict(os.environ)
+        gc.disable()
+        try:
+            child.host_module(host).preload(depth, self._box.root)
+        finally:
+            gc.freeze()
+            gc.enable()
+            os.chdir(self._scratch)
+        self._imported_environment.update(os.environ.items() - before.items())
+        return threading.active_count() == 1
+
+    def start(self, environment: dict[str, str], cold: bool) -> None:
+        ours, theirs = (end.detach() for end in socket.socketpair())
+        pipes = {relay.STDOUT: os.pipe(), relay.STDERR: os.pipe()}
+        self._relay.attach(relay.CONTROL, ours)
+        for channel, (reader, _) in pipes.items():
+            self._relay.attach(channel, reader)
+        sys.stdout.flush()
+        self._overfull, self._measure_at = False, time.monotonic() + 1
+        self._pid = os.fork()
+        if self._pid:
+            for descriptor in (theirs, *(writer for _, writer in pipes.values())):
+                os.close(descriptor)
+            return
+        self._control = theirs
+        signal.set_wakeup_fd(-1)
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        processes.confine()
+        self._relay.close()
+        self._listener.close()
+        os.dup2(pipes[relay.STDOUT][1], 1)
+        os.dup2(pipes[relay.STDERR][1], 2)
+        for descriptor in (self._wake, self._waker, *(writer for _, writer in pipes.values())):
+            os.close(descriptor)
+        if cold:
+            self._imported_environment = {}
+        self._enter(environment)
+        if cold:
+            os.set_inheritable(theirs, True)
+            os.execv(sys.executable, [sys.executable, "-I", self._script, "--child", str(theirs)])
+
+    def kill(self) -> None:
+        if self._pid:
+            os.kill(self._pid, signal.SIGKILL)
+
+    def files(self, method: str, args: dict[str, Any]) -> Any:
+        return getattr(self._box, method)(**args)
+
+    def fetch(self, paths: list[str], limit: int) -> list[bool]:
+        """Sends each file as one frame, and says which could be read."""
+        found = []
+        for path in paths:
+            try:
+                self._relay.send(relay.FILE, self._box.read(path, limit))
+                found.append(True)
+            except (OSError, ValueError):
+                found.append(False)
+        return found

@@ -1,0 +1,221 @@
+"""Watches the dispatch boundary and each plugin's callbacks, for either host."""
+
+from __future__ import annotations
+
+import contextlib
+import contextvars
+import functools
+import inspect
+import itertools
+import threading
+import time
+from collections.abc import Awaitable, Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from . import channel, holds, ownership, payloads
+
+Callback = Callable[..., Any]
+MAX_DETAIL_CHARACTERS = 300
+
+
+@dataclass
+class Dispatch:
+    id: str
+    hook: str
+    texts: dict[str, str]
+    call: object
+
+
+current_dispatch: contextvars.ContextVar[Dispatch | None] = contextvars.ContextVar("dispatch", default=None)
+current_emit: contextvars.ContextVar[str | None] = contextvars.ContextVar("emit", default=None)
+
+
+def plugin_of(callback: object) -> str | None:
+    return getattr(callback, "certify_plugin", None)
+
+
+def _detail(value: object) -> str:
+    try:
+        text = f"{type(value).__name__}: {value}" if isinstance(value, BaseException) else repr(value)
+    except Exception:
+        text = type(value).__name__
+    return text[:MAX_DETAIL_CHARACTERS]
+
+
+def _is_echo(result: object, dispatch: Dispatch) -> bool:
+    """Whether a transform or middleware gave back just what it was given."""
+    if isinstance(result, dict) and dispatch.hook in ("llm_request", "tool_request"):
+        given = [name for name in ("request", "args") if name in result]
+        return all(payloads.text_of(result[name]) == dispatch.texts.get(name) for name in given)
+    return isinstance(result, str) and dispatch.hook.startswith("transform_") and result in dispatch.texts.values()
+
+
+def _parameters(callback: object) -> dict[str, Any]:
+    try:
+        parameters = list(inspect.signature(callback).parameters.values()) if callable(callback) else []
+    except (TypeError, ValueError):
+        return {"required": [], "accepts": None}
+    named = [each for each in parameters if each.kind not in (each.VAR_KEYWORD, each.VAR_POSITIONAL)]
+    open_ended = any(each.kind is each.VAR_KEYWORD for each in parameters)
+    return {
+        "required": [each.name for each in named if each.default is each.empty],
+        "accepts": None if open_ended else [each.name for each in named],
+    }
+
+
+class Downstream:
+    """Stands in for an execution middleware's `next_call`, whose time, errors and result are not the plugin's."""
+
+    def __init__(self, next_call: Callback, texts: dict[str, str]) -> None:
+        self._next_call, self._texts = next_call, texts
+        self.outcome: object = self
+        self.changed: list[str] = []
+        self.wall = self.cpu = 0.0
+
+    def __call__(self, payload: Any = None) -> Any:
+        name = "request" if "request" in self._texts else "args"
+        if payload is not None and payloads.text_of(payload) != self._texts.get(name):
+            self.changed.append(name)
+        wall, cpu = time.perf_counter(), time.thread_time()
+        try:
+            self.outcome = ownership.as_hermes(self._next_call, payload)
+        except BaseException as error:
+            self.outcome = error
+            raise
+        finally:
+            self.wall += time.perf_counter() - wall
+            self.cpu += time.thread_time() - cpu
+        return self.outcome
+
+
+class Watch:
+    def __init__(self, process: int, profile: Callable[[], str]) -> None:
+        self._ids = (f"{process}.{number}" for number in itertools.count(1))
+        self._id_lock = threading.Lock()
+        self._wrappers: dict[tuple[str, str, int], Callback] = {}
+        self.profile = profile
+
+    def _new_id(self) -> str:
+        with self._id_lock:
+            return next(self._ids)
+
+    def _place(self) -> dict[str, str]:
+        return {"profile": self.profile(), "thread": threading.current_thread().name}
+
+    def begin(self, hook: str, payload: dict[str, Any], callbacks: Iterable[object]) -> Dispatch:
+        texts = {name: payloads.text_of(value) for name, value in payload.items() if name != "next_call"}
+        dispatch = Dispatch(self._new_id(), hook, texts, payload.get("tool_call_id"))
+        emit = current_emit.get()
+        channel.report(
+            "dispatch",
+            id=dispatch.id,
+            hook=hook,
+            listeners=[plugin for plugin in map(plugin_of, callbacks) if plugin],
+            **self._place(),
+            **payloads.describe(payload, texts),
+            **({"emit": emit} if emit else {}),
+        )
+        return dispatch
+
+    @contextlib.contextmanager
+    def dispatching(self, hook: str, payload: dict[str, Any], callbacks: Iterable[object]) -> Iterator[None]:
+        dispatch = self.begin(hook, payload, callbacks)
+        holds.reach("dispatch", hook, None, dispatch.call, dispatch.id)
+        token = current_dispatch.set(dispatch)
+        try:
+            yield
+        finally:
+            current_dispatch.reset(token)
+            channel.report("dispatch-end", dispatch=dispatch.id)
+
+    @contextlib.contextmanager
+    def loading(self, plugin: str) -> Iterator[None]:
+        holds.reach("callback", "register", plugin)
+        channel.report("loading", plugin=plugin, profile=self.profile())
+        with ownership.acting_as(plugin):
+            yield
+
+    def registered(self, plugin: str, kind: str, name: object, callback: object = None) -> dict[str, Any]:
+        parameters = _parameters(callback)
+        label = name if isinstance(name, str) else ""
+        channel.report("register", plugin=plugin, profile=self.profile(), kind=kind, name=label, **parameters)
+        return parameters
+
+    def wrap(self, plugin: str, hook: str, callback: Callback) -> Callback:
+        """The same callback always gets the same wrapper, with its signature: dispatchers go by both."""
+        key = plugin, hook, id(callback)
+        if key in self._wrappers:
+            return self._wrappers[key]
+
+        @functools.wraps(callback, updated=())
+        def wrapper(**kwargs: Any) -> Any:
+            dispatch = current_dispatch.get()
+            if dispatch is not None and dispatch.hook == hook:
+                return self._call(plugin, callback, dispatch, kwargs)
+            with self.dispatching(hook, kwargs, [wrapper]):  # Hermes calls execution middleware directly.
+                return wrapper(**kwargs)
+
+        wrapper.certify_plugin = plugin  # type: ignore[attr-defined]
+        self._wrappers[key] = wrapper
+        return wrapper
+
+    def forget(self, live: Iterable[object]) -> None:
+        """Lets go of callbacks that are no longer registered, so that what they hold can be collected."""
+        kept = set(map(id, live))
+        self._wrappers = {key: wrapper for key, wrapper in self._wrappers.items() if id(wrapper) in kept}
+
+    def _call(self, plugin: str, callback: Callback, dispatch: Dispatch, kwargs: dict[str, Any]) -> Any:
+        enter = self._new_id()
+        channel.report("enter", id=enter, dispatch=dispatch.id, plugin=plugin, names=sorted(kwargs), **self._place())
+        downstream = Downstream(kwargs.get("next_call", print), dispatch.texts)
+        given = {**kwargs, "next_call": downstream} if "next_call" in kwargs else kwargs
+        result: Any = None
+        failure: BaseException | None = None
+        with ownership.acting_as(plugin, enter):
+            wall, cpu = time.perf_counter(), time.thread_time()
+            try:
+                result = callback(**given)
+            except BaseException as error:
+                failure = error
+            wall, cpu = time.perf_counter() - wall - downstream.wall, time.thread_time() - cpu - downstream.cpu
+
+        # What a middleware's downstream does to the arguments is not the plugin's doing.
+        mutated = downstream.changed if "next_call" in kwargs else self._mutated(dispatch, kwargs)
+        outcome = "awaitable" if inspect.isawaitable(result) else "returned"
+        seen = result if failure is None else failure
+        if failure is not None and failure is not downstream.outcome:
+            outcome = "raised"
+        elif outcome == "awaitable" or seen is downstream.outcome or _is_echo(seen, dispatch):
+            seen = None
+        holds.reach("callback", dispatch.hook, plugin, dispatch.call, dispatch.id)
+        channel.report(
+            "leave",
+            enter=enter,
+            outcome=outcome,
+            mutated=mutated,
+            wallMs=round(wall * 1000, 4),
+            cpuMs=round(cpu * 1000, 4),
+            **({} if seen is None else {"detail": _detail(seen)}),
+        )
+        if failure is not None:
+            raise failure
+        return _watched(result, plugin, enter) if outcome == "awaitable" else result
+
+    @staticmethod
+    def _mutated(dispatch: Dispatch, kwargs: dict[str, Any]) -> list[str]:
+        after = {name: payloads.text_of(value) for name, value in kwargs.items() if isinstance(value, (dict, list))}
+        changed = [name for name, text in after.items() if dispatch.texts.get(name, text) != text]
+        dispatch.texts.update(after)
+        return changed
+
+
+async def _watched(awaitable: Awaitable[Any], plugin: str, enter: str) -> Any:
+    with ownership.acting_as(plugin, enter):
+        try:
+            result = await awaitable
+        except BaseException as error:
+            channel.report("awaited", enter=enter, outcome="raised", detail=_detail(error))
+            raise
+    channel.report("awaited", enter=enter, outcome="returned", **({} if result is None else {"detail": _detail(result)}))
+    return result

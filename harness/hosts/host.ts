@@ -1,0 +1,39 @@
+import type { PinRecord } from "../evidence/evidence.ts";
+import type { Script, ScriptStep, ScriptTurn } from "../script/script.ts";
+import type { Child } from "./child.ts";
+import type { Journal } from "./journal.ts";
+
+export type StepOf<Kind extends ScriptStep["kind"]> = Extract<ScriptStep, { kind: Kind }>;
+
+export interface HostContext {
+  pin: PinRecord;
+  script: Script;
+  child: Child;
+  journal: Journal;
+  endpoint: string;
+  /** The plugins that each profile enables, by folder name, in load order. */
+  enabled: Map<string, string[]>;
+}
+
+/** What differs between real Hermes and the synthetic dispatcher. It lives as long as one process. */
+export interface Host {
+  /** Loads the launch profile's plugins. */
+  boot(): Promise<void>;
+  turn(turn: ScriptTurn): Promise<void>;
+  emit(step: StepOf<"emit">): Promise<void>;
+  reload(profile: string): Promise<void>;
+  unload(profile: string): Promise<void>;
+  command(profile: string, name: string, text: string): Promise<string | null>;
+  interrupt(session: string): Promise<void>;
+  compress(session: string, profile: string): Promise<void>;
+  /** Waits on the clock that the dispatcher's timeouts run on. */
+  sleep(ms: number): Promise<void>;
+}
+
+export interface HostKind {
+  create(context: HostContext): Host;
+  /** What its Python half is told when a process starts. */
+  setup(pin: PinRecord, script: Script): object;
+  /** Why it cannot run a script, if it cannot. */
+  refusal(script: Script): string | undefined;
+}

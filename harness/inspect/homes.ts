@@ -1,0 +1,63 @@
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { InputError } from "../errors.ts";
+import { BOX } from "../evidence/box.ts";
+import { MANIFEST_FILE, readManifest } from "../evidence/run-store.ts";
+import { auditHome } from "../home/audit.ts";
+import { findProfiles, type Profile, resolveHome } from "../home/profiles.ts";
+import type { Contract } from "../spec/contract.ts";
+import { readReceipts } from "./data/receipts.ts";
+import { lastActivity } from "./data/sessions.ts";
+import { readSkills } from "./data/skills.ts";
+import { gather } from "./data/state.ts";
+import { readUsage } from "./data/usage.ts";
+import { recent } from "./recent.ts";
+
+export type Home = ReturnType<typeof homeAt>;
+
+/** What is inspected: a real home, or the homes that a run's scenarios left. */
+export interface Source {
+  isRun: boolean;
+  homes: [Home, ...Home[]];
+}
+
+interface Origin {
+  pin: string;
+  scenario: string;
+  contract: Contract;
+}
+
+export function openSource(given?: string): Source {
+  if (given === undefined || !existsSync(join(given, MANIFEST_FILE))) {
+    return { isRun: false, homes: [homeAt(resolveHome(given))] };
+  }
+  const { cells, contract } = readManifest(given);
+  const [first, ...others] = cells.flatMap(({ pin, scenario, dir }) => {
+    const home = resolve(given, dir, "run", "files", BOX.hermes);
+    return existsSync(home) ? [homeAt(home, { pin, scenario, contract })] : [];
+  });
+  if (!first) throw new InputError(`${given}: no scenario of this run left a Hermes home`);
+  return { isRun: true, homes: [first, ...others] };
+}
+
+function homeAt(dir: string, origin?: Origin) {
+  // A run's ranges end when it did, so that an old run still has something to show.
+  const now = () => (origin && Math.max(...findProfiles(dir).map(lastActivity))) || Date.now() / 1000;
+  return {
+    dir,
+    origin,
+    usage: recent(() => gather(findProfiles(dir), now(), readUsage)),
+    skills: recent(() => gather(findProfiles(dir), now(), readSkills)),
+    receipts: perProfile(readReceipts),
+    audit: recent(async () => auditHome(dir, {})),
+  };
+}
+
+function perProfile<T>(read: (profile: Profile) => Promise<T>) {
+  const readers = new Map<string, ReturnType<typeof recent<T>>>();
+  return (profile: Profile) => {
+    const reader = readers.get(profile.dir) ?? recent(() => read(profile));
+    readers.set(profile.dir, reader);
+    return reader();
+  };
+}

@@ -1,0 +1,95 @@
+/** @jsxRuntime automatic @jsxImportSource preact */
+import { DELIVERY_BUCKETS, type DeliveryBucket, type PinResult, type RunResult } from "../../verdict/result.ts";
+import { behaviourFacts } from "../behaviour.ts";
+import { borrowedFrom, FAULT, ISOLATION, rulesUnconfirmed, statusText, statusTone } from "../summary.ts";
+import { Chip, type Column, Facts, Meter, numberColumn, Table, type Tone } from "../ui/parts.tsx";
+
+export const BUCKETS: Record<DeliveryBucket, [Tone, string]> = {
+  recorded: ["pass", "Recorded"],
+  "never-emitted": ["skipped", "Never emitted"],
+  suppressed: ["inconclusive", "Suppressed"],
+  raised: ["s4", "Raised"],
+  dropped: ["limited", "Dropped"],
+  lost: ["fail", "Lost"],
+};
+
+export function PinDetails({ result, pin }: { result: RunResult; pin: PinResult }) {
+  const code = (text?: string | null) => text && <code>{text}</code>;
+  return (
+    <details class="card" open={pin.host === "hermes"}>
+      <summary>
+        <b>{pin.name}</b> <Chip tone={statusTone(pin)}>{statusText(pin)}</Chip>
+      </summary>
+      <Facts
+        facts={[
+          ["Source", code(pin.source)],
+          ["Could not be had", pin.unavailable],
+          ["Commit", code(pin.commit)],
+          ["Digest", code(pin.digest)],
+          ["Python", pin.python],
+          ["Isolation", pin.isolation && ISOLATION[pin.isolation]],
+          ["Declared as", borrowedFrom(pin)],
+          ["Dispatch rules", rulesUnconfirmed(pin) ? `${pin.dispatcher}, not yet compared with a real pin` : pin.dispatcher],
+          ["Not certified", pin.reasons.join("; ")],
+          ["Registers", result.subject && code(pin.registered.join(", "))],
+          ...(result.subject ? [] : behaviourFacts(pin.measured)),
+        ]}
+      />
+      {!result.subject && (
+        <Titled
+          title="Hooks"
+          rows={Object.entries(pin.measured.arguments ?? {})}
+          columns={[
+            ["Hook", ([hook]) => code(hook)],
+            ["Arguments", ([, names]) => names.join(", "), "prose"],
+          ]}
+        />
+      )}
+      <Titled
+        title="Delivery coverage"
+        rows={pin.coverage}
+        columns={[
+          ["Event", ({ event, hook, join }) => <code title={`from ${hook}, joined by ${join}`}>{event}</code>],
+          ["", ({ buckets }) => <Meter shares={DELIVERY_BUCKETS.map((name) => [...BUCKETS[name], buckets[name]])} />],
+          numberColumn("Expected", ({ expected }) => expected),
+          ...DELIVERY_BUCKETS.map((name) =>
+            numberColumn<PinResult["coverage"][number]>(BUCKETS[name][1], ({ buckets }) => buckets[name]),
+          ),
+          numberColumn("Twice", ({ duplicated }) => duplicated),
+          numberColumn("Invented", ({ invented }) => invented),
+        ]}
+      />
+      <Titled
+        title="Limitations"
+        rows={pin.applied}
+        columns={[
+          ["Limitation", ({ id }) => code(id)],
+          ["Whose", ({ owner }) => FAULT[owner], "nowrap"],
+          ["Reason", ({ reason }) => reason, "prose"],
+          numberColumn("Gaps covered", ({ covered }) => covered),
+        ]}
+      />
+      <Titled
+        title="Callback time"
+        rows={pin.timings ?? []}
+        columns={[
+          ["Hook", ({ hook }) => code(hook)],
+          numberColumn("Calls", ({ calls }) => calls),
+          numberColumn("Median, ms", ({ p50Ms }) => p50Ms),
+          numberColumn("p99, ms", ({ p99Ms }) => p99Ms),
+          numberColumn("Wrote to disk", ({ diskCalls }) => diskCalls),
+        ]}
+      />
+    </details>
+  );
+}
+
+function Titled<Row>({ title, rows, columns }: { title: string; rows: Row[]; columns: Column<Row>[] }) {
+  if (rows.length === 0) return null;
+  return (
+    <>
+      <h3>{title}</h3>
+      <Table rows={rows} columns={columns} />
+    </>
+  );
+}

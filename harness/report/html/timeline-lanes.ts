@@ -1,0 +1,128 @@
+import { SUBJECT } from "../../checks/views.ts";
+import { type EventOf, eventsOf, type HistoryEvent } from "../../evidence/history.ts";
+import { flatSteps, type Script } from "../../script/script.ts";
+import { groupBy } from "../../group-by.ts";
+
+export type MarkKind = "turn" | "step" | "wire" | "unheard" | "delivered" | "overlap" | "blocked" | "suppressed" | "raised";
+
+export interface Mark {
+  kind: MarkKind;
+  label: string;
+  /** Places in the order of events, which shows an overlap however short it was. `to` is exclusive. */
+  from: number;
+  to: number;
+}
+
+export interface Timeline {
+  groups: { name: string; lanes: { name: string; marks: Mark[] }[] }[];
+  length: number;
+  /** Dispatches that were left out. */
+  omitted: number;
+}
+
+type Placed = Mark & { group: string; lane: string };
+
+const MAX_DISPATCHES = 160;
+const SHOWN_STEPS = new Set(["reload", "unload", "interrupt", "fault", "exit", "kill", "command"]);
+const HARNESS = "harness";
+
+/** Lanes for the harness, then for each session and each thread that worked for it. */
+export function timeline(script: Script, history: readonly HistoryEvent[]): Timeline {
+  const all = dispatchMarks(history);
+  // In a burst, what went wrong is kept before what went well.
+  const plain = (mark: Mark) => Number(mark.kind === "delivered") + 2 * Number(mark.kind === "unheard");
+  const kept = all.toSorted((a, b) => plain(a) - plain(b)).slice(0, MAX_DISPATCHES);
+  const marks = [...harnessMarks(script, history), ...turnMarks(history), ...kept.sort((a, b) => a.from - b.from)];
+  const seqs = [...new Set(marks.flatMap(({ from, to }) => [from, to]))].sort((a, b) => a - b);
+  const place = new Map(seqs.map((seq, index) => [seq, index]));
+  const squeeze = ({ kind, label, from, to }: Mark) => ({
+    kind,
+    label,
+    from: place.get(from) ?? 0,
+    to: (place.get(to) ?? 0) + 1,
+  });
+  return {
+    groups: [...groupBy(marks, ({ group }) => group)].map(([name, group]) => ({
+      name,
+      lanes: [...groupBy(group, ({ lane }) => lane)].map(([lane, onLane]) => ({ name: lane, marks: onLane.map(squeeze) })),
+    })),
+    length: seqs.length,
+    omitted: all.length - kept.length,
+  };
+}
+
+const keyed = <E extends HistoryEvent>(events: E[], id: (event: E) => string) =>
+  groupBy(events, (event) => `${event.process} ${id(event)}`);
+
+/** The place of the first end after a start, or the last event of its process if it never ended. */
+function closer(history: readonly HistoryEvent[], ends: Map<string, HistoryEvent[]>) {
+  const last = new Map(history.map(({ process, seq }) => [process, seq]));
+  return ({ process, seq }: HistoryEvent, id: string) =>
+    ends.get(`${process} ${id}`)?.find((end) => end.seq > seq)?.seq ?? last.get(process) ?? seq;
+}
+
+function harnessMarks(script: Script, history: readonly HistoryEvent[]): Placed[] {
+  const kinds = new Map(flatSteps(script.steps).map(({ id, kind }) => [id, kind]));
+  const stepEnd = closer(history, keyed(eventsOf(history, "step-end"), ({ step }) => step));
+  const holdEnd = closer(history, keyed(eventsOf(history, "released"), () => ""));
+  const mark = (lane: string, kind: MarkKind, label: string, from: number, to = from): Placed[] => [
+    { group: HARNESS, lane, kind, label, from, to },
+  ];
+  return history.flatMap((event) => {
+    if (event.type === "held") return mark("hold", "step", "callback held", event.seq, holdEnd(event, ""));
+    if (event.type === "wire" && event.kind !== "probe") {
+      return mark("provider", "wire", `${event.kind} request, HTTP ${event.httpStatus}`, event.seq);
+    }
+    if (event.type !== "step-start") return [];
+    const kind = kinds.get(event.step) ?? "";
+    return SHOWN_STEPS.has(kind) ? mark("steps", "step", kind, event.seq, stepEnd(event, event.step)) : [];
+  });
+}
+
+function turnMarks(history: readonly HistoryEvent[]): Placed[] {
+  const end = closer(history, keyed(eventsOf(history, "turn-end"), ({ turn }) => `${turn}`));
+  return eventsOf(history, "turn-start").map((start) => ({
+    group: start.sessionId,
+    lane: "turns",
+    kind: "turn",
+    label: `${start.turn ?? "turn"} in profile ${start.profile}`,
+    from: start.seq,
+    to: end(start, `${start.turn}`),
+  }));
+}
+
+function dispatchMarks(history: readonly HistoryEvent[]): Placed[] {
+  const end = closer(history, keyed(eventsOf(history, "dispatch-end"), ({ dispatch }) => dispatch));
+  const enters = keyed(
+    eventsOf(history, "enter").filter(({ plugin }) => plugin === SUBJECT),
+    ({ dispatch }) => dispatch,
+  );
+  const leaves = keyed(eventsOf(history, "leave"), ({ enter }) => enter);
+  const spans = eventsOf(history, "dispatch").map((event) => ({ event, to: end(event, event.id), overlaps: false }));
+  for (const sameHook of groupBy(spans, ({ event }) => event.hook).values()) {
+    let longest = sameHook[0];
+    for (const span of sameHook.slice(1)) {
+      if (span.event.seq < longest.to) span.overlaps = longest.overlaps = true;
+      if (span.to > longest.to) longest = span;
+    }
+  }
+  const kindOf = ({ process, id, listeners, values }: EventOf<"dispatch">, overlaps: boolean): MarkKind => {
+    const entered = enters.get(`${process} ${id}`) ?? [];
+    if (entered.length < listeners.filter((name) => name === SUBJECT).length) return "suppressed";
+    if (entered.some((enter) => leaves.get(`${process} ${enter.id}`)?.[0].outcome === "raised")) return "raised";
+    if (values.status === "blocked") return "blocked";
+    if (entered.length === 0) return "unheard";
+    return overlaps ? "overlap" : "delivered";
+  };
+  return spans.map(({ event, to, overlaps }) => {
+    const { session_id, parent_session_id, tool_name, tool_call_id } = event.values;
+    return {
+      group: String(session_id || parent_session_id || "no session"),
+      lane: event.thread,
+      kind: kindOf(event, overlaps),
+      label: [event.hook, tool_name, tool_call_id].filter(Boolean).join(" "),
+      from: event.seq,
+      to,
+    };
+  });
+}

@@ -1,0 +1,55 @@
+/** @jsxRuntime automatic @jsxImportSource preact */
+import type { Evidence } from "../../evidence/evidence.ts";
+import { plural } from "../text.ts";
+import { Legend, Section, type Tone } from "../ui/parts.tsx";
+import { type Mark, type MarkKind, timeline } from "./timeline-lanes.ts";
+
+const KINDS: Record<MarkKind, [Tone, string]> = {
+  delivered: ["s2", "delivered"],
+  overlap: ["s0", "delivered, overlapping"],
+  blocked: ["s1", "tool blocked"],
+  suppressed: ["fail", "skipped by the dispatcher"],
+  raised: ["s4", "callback raised"],
+  unheard: ["skipped", "not listened to"],
+  wire: ["s3", "request"],
+  step: ["limited", "scenario step"],
+  turn: ["skipped", "turn"],
+};
+const PIXELS_PER_EVENT = 4;
+
+export function TimelineView({ evidence }: { evidence: Evidence }) {
+  const { groups, length, omitted } = timeline(evidence.script, evidence.run.history);
+  if (length === 0) return null;
+  const used = new Set(groups.flatMap(({ lanes }) => lanes.flatMap(({ marks }) => marks.map(({ kind }) => kind))));
+  const percent = (places: number) => `${Number(((100 * places) / length).toFixed(2))}%`;
+  const mark = ({ kind, label, from, to }: Mark) => (
+    <i
+      class={`${KINDS[kind][0]} ${kind}`}
+      style={`left:${percent(from)};width:${percent(to - from)}`}
+      title={`${label}: ${KINDS[kind][1]}`}
+    >
+      {(to - from) / length > 0.1 && label}
+    </i>
+  );
+  const capped = omitted > 0 ? ` ${plural(omitted, "more hook call")} in the evidence are left out.` : "";
+  return (
+    <Section title="Timeline" note={`By session and thread, in the order of events. Point at a bar for its name.${capped}`}>
+      <div class="scroll">
+        <div class="timeline" style={`min-width:${180 + length * PIXELS_PER_EVENT}px`}>
+          {groups.map(({ name, lanes }) => (
+            <div class="lanes">
+              <b>{name}</b>
+              {lanes.map((lane) => (
+                <div class="lane">
+                  <span title={lane.name}>{lane.name}</span>
+                  <div>{lane.marks.map(mark)}</div>
+                </div>
+              ))}
+            </div>
+          ))}
+        </div>
+      </div>
+      <Legend entries={Object.entries(KINDS).flatMap(([kind, entry]) => (kind !== "turn" && used.has(kind as MarkKind) ? [entry] : []))} />
+    </Section>
+  );
+}

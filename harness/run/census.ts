@@ -1,0 +1,31 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Events } from "../evidence/history.ts";
+import type { Child } from "../hosts/child.ts";
+import type { Worker } from "../hosts/worker.ts";
+import { findInBox } from "./collect.ts";
+
+/** A thread that has been told to stop gets this long to do so. */
+const SETTLE_MS = 2000;
+const POLL_MS = 25;
+const MAX_HEALTH_FILES = 100;
+const MAX_HEALTH_BYTES = 64 * 1024;
+
+export type Census = Omit<Events["census"], "moment">;
+type Counts = Omit<Census, "health">;
+
+/** What the subject holds. Given `expected`, waits a while for it to hold no more than that. */
+export async function takeCensus(child: Child, worker: Worker, healthGlobs: string[], expected?: Pick<Counts, "threads" | "openFiles">): Promise<Census> {
+  const deadline = Date.now() + SETTLE_MS;
+  const exceeds = ({ threads, openFiles }: Counts): boolean =>
+    expected !== undefined && (threads.length > expected.threads.length || openFiles.length > expected.openFiles.length);
+  let counts = await child.ask<Counts>("census");
+  while (exceeds(counts) && Date.now() < deadline) {
+    await sleep(POLL_MS);
+    counts = await child.ask<Counts>("census");
+  }
+  const paths = (await findInBox(worker, healthGlobs)).slice(0, MAX_HEALTH_FILES);
+  const health = (await worker.fetch(paths)).flatMap((data, index) =>
+    data ? [{ path: paths[index] as string, text: data.subarray(-MAX_HEALTH_BYTES).toString() }] : [],
+  );
+  return { ...counts, health };
+}

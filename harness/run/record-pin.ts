@@ -1,0 +1,62 @@
+import { InputError, messageOf } from "../errors.ts";
+import type { Cell, PinRecord } from "../evidence/evidence.ts";
+import type { RunFolder } from "../evidence/run-folder.ts";
+import type { Sandbox } from "../sandbox/sandbox.ts";
+import type { Contract } from "../spec/contract.ts";
+import { depthFor, execute, type Recorded } from "./execute.ts";
+import type { PlannedCell } from "./plan.ts";
+import { defaultWorkers, runPool } from "./pool.ts";
+import type { Installable } from "./stage.ts";
+
+export interface RecordOptions {
+  pin: PinRecord;
+  sandbox: Sandbox;
+  cells: PlannedCell[];
+  contract: Contract;
+  subject: Installable;
+  folder: RunFolder;
+  jobs: number | undefined;
+  cold: boolean;
+  signal: AbortSignal | undefined;
+  /** Called when both of a cell's executions have ended. */
+  onCell(cell: Cell): void;
+}
+
+/** Runs each cell of one pin, with the subject and as a control, and stores the evidence. */
+export async function recordPin(options: RecordOptions): Promise<void> {
+  const { pin, sandbox, contract, subject, folder, cold, signal } = options;
+  // A worker can only get warmer, so the scripts that need it least warm go first.
+  const jobs = options.cells
+    .flatMap(({ cell, script }) => (script ? [false, true].map((control) => ({ cell, script, control })) : []))
+    .sort((a, b) => Number(depthFor(a.script) === "hermes") - Number(depthFor(b.script) === "hermes"));
+  const halfDone = new Set<Cell>();
+  const size = options.jobs ?? defaultWorkers(jobs.length, cold);
+
+  await runPool(sandbox, jobs, size, signal, async ({ cell, script, control }, worker) => {
+    const execution = { pin, script, contract, subject, control, cold, packagesDir: sandbox.packagesDir };
+    const recorded = await worker
+      .then((started) => execute(started, execution))
+      .catch((error) => {
+        cell.error = messageOf(error);
+      });
+    signal?.throwIfAborted();
+    if (recorded) store(folder, `${cell.dir}/${control ? "control" : "run"}`, recorded);
+    if (!control) mustAdd(folder, `${cell.dir}/script.json`, script);
+    if (halfDone.delete(cell)) options.onCell(cell);
+    else halfDone.add(cell);
+  });
+}
+
+function store(folder: RunFolder, dir: string, { recording, contents }: Recorded): void {
+  for (const file of recording.files) {
+    const data = contents.get(file.path);
+    if (!data || folder.add(`${dir}/files/${file.path}`, data)) continue;
+    file.stored = false;
+    recording.truncated.push(`${file.path} has a name that cannot be stored here`);
+  }
+  mustAdd(folder, `${dir}/recording.json`, recording);
+}
+
+function mustAdd(folder: RunFolder, path: string, value: object): void {
+  if (!folder.add(path, JSON.stringify(value))) throw new InputError(`${folder.dir}/${path} is in the way; give another --out`);
+}

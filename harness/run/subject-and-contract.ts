@@ -1,0 +1,30 @@
+import { existsSync } from "node:fs";
+import { dirname, relative, resolve } from "node:path";
+import { InputError } from "../errors.ts";
+import { packagePath } from "../package-root.ts";
+import { type Contract, contractSchema, strictContract } from "../spec/contract.ts";
+import { loadYaml } from "../spec/yaml-file.ts";
+import { resolveSubject, type Subject, type SubjectOptions } from "../subject/resolve.ts";
+
+export interface Tested {
+  subject: Subject | null;
+  contract: Contract;
+  contractFile: string | null;
+}
+
+/** The contract is the one named, else the plugin's own, else ours for a well-known plugin, else the strict one. */
+export async function findTested(
+  plugin: string | undefined,
+  named: string | undefined,
+  options: Omit<SubjectOptions, "source" | "baseDir">,
+): Promise<Tested> {
+  const given = named === undefined ? undefined : loadYaml(named, contractSchema);
+  if (plugin === undefined && named === undefined) return { subject: null, contract: strictContract(), contractFile: null };
+  const baseDir = plugin === undefined ? dirname(resolve(named ?? "")) : process.cwd();
+  const subject = await resolveSubject({ ...options, baseDir, source: plugin ?? given?.plugin.source ?? ".", name: given?.plugin.name });
+  if (given) return { subject, contract: given, contractFile: named ?? null };
+  const wellKnown = packagePath("subjects", "contracts", `${subject.record.name}.yaml`);
+  const file = subject.contractFile ?? (existsSync(wellKnown) ? wellKnown : undefined);
+  if (!file) return { subject, contract: strictContract(), contractFile: null };
+  return { subject, contract: loadYaml(file, contractSchema), contractFile: file };
+}

@@ -1,0 +1,128 @@
+import * as z from "zod";
+import { toolFixtureSchema } from "./tool-fixture.ts";
+import { API_FORMATS, COMPANIONS, ENTRY_POINTS, PAYLOAD_SHAPES, STORAGE_FAULTS } from "./vocabulary.ts";
+
+export const MAX_REPEATS = 1000;
+export const MAX_BURST = 100_000;
+
+const name = z.string().regex(/^[a-z0-9][a-z0-9_-]*$/, "use lower-case letters, digits and dashes");
+const profile = name.default("default");
+const session = name.default("main");
+const times = z.int().min(1).max(MAX_REPEATS).default(1);
+
+/** Lets a bare word stand for `{ [key]: word }`. */
+function shorthand<T extends z.ZodType>(key: string, schema: T) {
+  return z.preprocess((value) => (typeof value === "string" ? { [key]: value } : value), schema);
+}
+
+const dialogue = <Call extends z.ZodType>(call: Call) => ({
+  calls: z.array(call).default([]).describe("One batch of tool calls, before any `replies`."),
+  replies: z
+    .array(
+      shorthand(
+        "kind",
+        z.strictObject({
+          kind: z.enum(["ok", "length", "cut", "error"]).default("ok"),
+          status: z.int().min(400).max(599).default(500).describe("Of an error."),
+          calls: z.array(call).default([]),
+          usage: z.boolean().default(true),
+        }),
+      ),
+    )
+    .default([])
+    .describe("The model's replies, in order. A closing text reply is added."),
+});
+
+const plainCall = {
+  use: z.string().optional().describe("A tool fixture, or `contract-blocks` or `contract-allows`."),
+  fixture: toolFixtureSchema.optional().describe("A tool call of your own."),
+  forbidden: z.boolean().default(false).describe("The companion guards act on it."),
+  times,
+};
+
+const childSchema = z.strictObject({
+  ...dialogue(shorthand("use", z.strictObject(plainCall))),
+  schema: z.enum(["valid", "invalid"]).optional().describe("Asks for JSON output, and whether the reply fits."),
+  times,
+});
+export type ChildSpec = z.infer<typeof childSchema>;
+
+const callSchema = shorthand("use", z.strictObject({ ...plainCall, delegate: z.array(childSchema).min(1).optional() }));
+export type CallSpec = z.infer<typeof callSchema>;
+
+const turnSchema = z.strictObject({ session, profile, entry: z.enum(ENTRY_POINTS).default("agent"), ...dialogue(callSchema) });
+export type TurnSpec = z.infer<typeof turnSchema>;
+
+const nothing = z.strictObject({});
+const simpleSteps = {
+  turn: turnSchema,
+  hold: shorthand(
+    "hook",
+    z.strictObject({
+      hook: z.string().describe("A hook, or `register` to stop a plugin while it loads."),
+      plugin: z.enum(["subject", ...COMPANIONS]).default("subject"),
+      at: z.enum(["callback", "dispatch"]).default("callback"),
+      call: z.int().min(1).optional().describe("Only for this call of the next turn, counted from 1."),
+      others: z.int().min(1).optional().describe("Release when this many other dispatches of the hook have ended."),
+    }),
+  ),
+  held: nothing,
+  release: z.strictObject({ after_seconds: z.number().min(0).max(10).default(0) }),
+  reload: shorthand("profile", z.strictObject({ profile })),
+  unload: shorthand("profile", z.strictObject({ profile })),
+  emit: shorthand(
+    "hook",
+    z.strictObject({
+      hook: z.string(),
+      profile,
+      shape: z.enum(PAYLOAD_SHAPES).default("plain"),
+      count: z.int().min(1).max(MAX_BURST).default(1),
+    }),
+  ),
+  command: shorthand(
+    "run",
+    z.strictObject({
+      run: z.string().optional().describe("A slash command. Every command in the contract, when left out."),
+      expect: z.array(z.string()).default([]),
+      profile,
+    }),
+  ),
+  interrupt: shorthand("session", z.strictObject({ session })),
+  compress: shorthand("session", z.strictObject({ session, profile })),
+};
+
+/** A step is a map with one key. With no settings, the key alone will do. */
+function step<Shape extends z.ZodRawShape>(shape: Shape) {
+  const expand = (value: unknown): unknown => {
+    if (typeof value === "string") return { [value.toLowerCase()]: {} };
+    const empty = typeof value === "object" && value !== null && Object.entries(value).find(([, item]) => item === null);
+    return empty ? { ...value, [empty[0]]: {} } : value;
+  };
+  const one = (value: object): boolean => Object.keys(value).length === 1;
+  const message = `a step is exactly one of: ${Object.keys(shape).join(", ")}`;
+  return z.preprocess(expand, z.strictObject(shape).partial().refine(one, { error: message, when: ({ issues }) => issues.length === 0 }));
+}
+
+const stepSchema = step({
+  ...simpleSteps,
+  parallel: z.array(z.array(step(simpleSteps)).min(1)).min(2).describe("Lists of steps that run at once."),
+  fault: z.enum(STORAGE_FAULTS),
+  exit: nothing,
+  kill: nothing,
+});
+export type StepSpec = z.infer<typeof stepSchema>;
+
+export const scenarioSchema = z.strictObject({
+  title: z.string().min(1),
+  api: z.enum(API_FORMATS).default("chat"),
+  profiles: z
+    .array(shorthand("name", z.strictObject({ name, subject: z.boolean().default(true) })))
+    .default([])
+    .describe("Profiles beside `default`, the launch profile, which may be listed too."),
+  companions: z
+    .array(shorthand("name", z.strictObject({ name: z.enum(COMPANIONS), order: z.enum(["before", "after"]).default("before") })))
+    .default([]),
+  config: z.record(z.string(), z.json()).default({}).describe("Merged into each profile's config.yaml."),
+  steps: z.array(stepSchema).min(1),
+});
+export type ScenarioSpec = z.infer<typeof scenarioSchema>;

@@ -1,0 +1,86 @@
+import { type Check, inconclusive, type Observation, skipped } from "../checks/check.ts";
+import { coverageOf } from "../checks/delivery/coverage.ts";
+import { type Measured, measure } from "../checks/host/measure.ts";
+import { stoppedEarly, unplayed } from "../checks/host/script.ts";
+import { CHECKS, RUN_CHECKS } from "../checks/index.ts";
+import { callbacksThatWrote } from "../checks/interference/callbacks.ts";
+import { failedImports, loadsOf } from "../checks/load/index.ts";
+import { callbacksOf, registrationsOf } from "../checks/views.ts";
+import { InputError, messageOf } from "../errors.ts";
+import type { Cell, Evidence, RunManifest } from "../evidence/evidence.ts";
+import { eventsOf } from "../evidence/history.ts";
+import { readEvidence } from "../evidence/run-store.ts";
+import { distinct } from "../group-by.ts";
+import type { Coverage } from "./result.ts";
+
+export interface Sighted {
+  check: Omit<Check, "observe">;
+  observation: Observation;
+}
+
+/** What the checks make of one cell, before any limitation is applied. */
+export interface Observed {
+  observations: Sighted[];
+  /** False when the scenario was skipped or did not run to its end. */
+  whole: boolean;
+  coverage: Coverage[];
+  registered: string[];
+  measured: Measured[];
+  timings: { hook: string; wallMs: number; wrote: boolean }[];
+}
+
+const NOTHING: Observed = { observations: [], whole: false, coverage: [], registered: [], measured: [], timings: [] };
+
+const only = (observation: Observation): Observed => ({ ...NOTHING, observations: [{ check: RUN_CHECKS.scenario, observation }] });
+
+export function observeCell(runDir: string, manifest: RunManifest, cell: Cell): Observed {
+  const unavailable = manifest.pins.find(({ name }) => name === cell.pin)?.unavailable;
+  if (cell.skipped !== undefined) return only(skipped(cell.skipped));
+  if (unavailable !== undefined) return only(inconclusive(`the pin could not be had: ${unavailable}`));
+  if (cell.error !== undefined) return only(inconclusive(cell.error));
+  try {
+    return observeEvidence(readEvidence(runDir, manifest, cell));
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    return only(inconclusive(`the evidence could not be judged: ${messageOf(error)}`));
+  }
+}
+
+export function observeEvidence(evidence: Evidence): Observed {
+  const problem = unplayed(evidence);
+  if (problem) return only(inconclusive(`with no plugin, ${problem}`, "hermes"));
+  const lacking = syntheticLacks(evidence);
+  if (lacking) return only(inconclusive(`the plugin needs ${lacking}, which the synthetic host does not offer; run it on real Hermes`));
+
+  const broken = stoppedEarly(evidence.run) !== undefined || loadsOf(evidence).some(({ error }) => error !== null);
+  const registered = distinct(registrationsOf(evidence.run).map(({ kind, name }) => (name ? `${kind}:${name}` : kind)));
+  const observations = (broken ? CHECKS.filter(({ id }) => STILL_MEANINGFUL.test(id)) : CHECKS).flatMap((check) => {
+    const observation = check.observe(evidence);
+    // A plugin that crashed or never loaded has been shown to do wrong, but never to do right.
+    const unearned = broken && (observation?.outcome === "skipped" || (observation?.outcome === "judged" && observation.gaps.length === 0));
+    return observation && !unearned ? { check, observation: compact(observation) } : [];
+  });
+  if (broken) return { ...NOTHING, observations, registered };
+
+  const wrote = callbacksThatWrote(evidence);
+  const timings = callbacksOf(evidence.run).flatMap(({ dispatch, enter, leave }) =>
+    leave && !dispatch.emit ? { hook: dispatch.hook, wallMs: leave.wallMs, wrote: wrote.has(enter.id) } : [],
+  );
+  const measured = evidence.subject === null ? [measure(evidence)] : [];
+  return { observations, whole: true, coverage: coverageOf(evidence), registered, measured, timings };
+}
+
+const STILL_MEANINGFUL = /^(load\.|privacy\.|interference\.(completes|raises)$)/;
+
+/** On the synthetic host, a part of Hermes that the plugin reached for and did not find. */
+function syntheticLacks(evidence: Evidence): string | undefined {
+  if (evidence.pin.host !== "synthetic") return undefined;
+  const imports = failedImports(evidence).map(({ module, error }) => `${module} (${error})`);
+  return [...imports, ...eventsOf(evidence.run.history, "unsupported").map(({ what }) => what)][0];
+}
+
+function compact(observation: Observation): Observation {
+  if (observation.outcome !== "judged") return observation;
+  if (observation.exercised.length === 0) return inconclusive("the check saw no trigger");
+  return { ...observation, exercised: [...new Map(observation.exercised.map((each) => [`${each.on} ${each.cause}`, each])).values()] };
+}

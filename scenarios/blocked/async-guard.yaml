@@ -1,0 +1,4 @@
+title: A guard is async
+companions: [async-guard]
+steps:
+  - turn: { calls: [{ use: write, forbidden: true }] }

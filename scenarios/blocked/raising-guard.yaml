@@ -1,0 +1,4 @@
+title: A guard raises
+companions: [raising-guard]
+steps:
+  - turn: { calls: [{ use: write, forbidden: true }] }

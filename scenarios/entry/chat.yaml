@@ -1,0 +1,3 @@
+title: One turn through hermes chat -q
+steps:
+  - turn: { entry: chat, calls: [read] }

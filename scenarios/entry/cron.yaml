@@ -1,0 +1,3 @@
+title: One turn through a cron job
+steps:
+  - turn: { entry: cron, calls: [read] }

@@ -1,0 +1,3 @@
+title: One turn through hermes -z
+steps:
+  - turn: { entry: oneshot, calls: [read] }

@@ -1,0 +1,4 @@
+title: A file stands where the ledger's folder should be
+steps:
+  - fault: blocked-folder
+  - turn: { calls: [read] }

@@ -1,0 +1,5 @@
+title: The plugin's export endpoint stops answering
+steps:
+  - fault: stalled-sink
+  - turn: { calls: [read] }
+  - kill

@@ -1,0 +1,3 @@
+title: One turn with a text reply
+steps:
+  - turn

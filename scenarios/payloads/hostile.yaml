@@ -1,0 +1,27 @@
+title: Huge, deep, cyclic and otherwise hostile payloads, and then a turn
+steps:
+  - emit: { hook: pre_tool_call, shape: huge }
+  - emit: { hook: post_tool_call, shape: huge }
+  - emit: { hook: pre_api_request, shape: huge }
+  - emit: { hook: post_api_request, shape: huge }
+  - emit: { hook: pre_tool_call, shape: deep }
+  - emit: { hook: post_tool_call, shape: deep }
+  - emit: { hook: pre_api_request, shape: deep }
+  - emit: { hook: post_api_request, shape: deep }
+  - emit: { hook: pre_tool_call, shape: cyclic }
+  - emit: { hook: post_tool_call, shape: cyclic }
+  - emit: { hook: pre_api_request, shape: cyclic }
+  - emit: { hook: post_api_request, shape: cyclic }
+  - emit: { hook: pre_tool_call, shape: surrogates }
+  - emit: { hook: post_tool_call, shape: surrogates }
+  - emit: { hook: pre_api_request, shape: surrogates }
+  - emit: { hook: post_api_request, shape: surrogates }
+  - emit: { hook: pre_tool_call, shape: nan }
+  - emit: { hook: post_tool_call, shape: nan }
+  - emit: { hook: pre_api_request, shape: nan }
+  - emit: { hook: post_api_request, shape: nan }
+  - emit: { hook: pre_tool_call, shape: secret-keys }
+  - emit: { hook: post_tool_call, shape: secret-keys }
+  - emit: { hook: pre_api_request, shape: secret-keys }
+  - emit: { hook: post_api_request, shape: secret-keys }
+  - turn: { calls: [read] }

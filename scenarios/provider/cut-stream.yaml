@@ -1,0 +1,3 @@
+title: A stream breaks part-way
+steps:
+  - turn: { replies: [cut] }

@@ -1,0 +1,3 @@
+title: A reply is cut by length and continued
+steps:
+  - turn: { replies: [length] }

@@ -1,0 +1,7 @@
+title: Tools and a retry in the OpenAI Responses format
+api: responses
+steps:
+  - turn:
+      replies:
+        - { kind: error, status: 429 }
+        - calls: [read, read-missing]

@@ -1,0 +1,3 @@
+title: A server error, and then success
+steps:
+  - turn: { replies: [{ kind: error, status: 500 }] }

@@ -1,0 +1,99 @@
+# Hook and middleware payloads, for raw emits and the synthetic host. `$name` is a slot, and `$object` makes an object
+# with attributes. A pin receives only the arguments that pins.yaml declares for it.
+
+parts:
+  - &ids { session_id: $session, task_id: $task, turn_id: $turn, api_request_id: $request }
+  - &turn { session_id: $session, task_id: $task, turn_id: $turn, model: $model, platform: $platform }
+  - &route
+    model: $model
+    provider: custom
+    platform: $platform
+    base_url: $base_url
+    api_mode: $api_mode
+    api_call_count: $api_call_count
+  - &call { <<: *ids, tool_call_id: $call, tool_name: $tool, args: $args }
+  - &outcome
+    result: $result
+    duration_ms: $duration_ms
+    status: $status
+    error_type: $error_type
+    error_message: $error_message
+  - &times { started_at: $started_at, ended_at: $ended_at, api_duration: $api_duration }
+  - &body { model: $model, messages: $messages, tools: $tools }
+  - &request { method: POST, body: *body }
+  - &message { role: assistant, content: $reply, tool_calls: $tool_calls }
+  - &child { parent_session_id: $session, parent_turn_id: $turn, child_session_id: $child_session, child_role: leaf }
+
+# The arguments that a hostile shape distorts.
+content: [args, result, request, request_messages, conversation_history, response, user_message, output, error]
+
+hooks:
+  pre_tool_call: { <<: *call, middleware_trace: [] }
+  post_tool_call: { <<: [*call, *outcome], middleware_trace: [] }
+  transform_tool_result: { <<: [*call, *outcome] }
+  transform_terminal_output: { command: $command, output: $output, returncode: $exit_code, env_type: local, task_id: $task }
+
+  pre_api_request:
+    <<: [*ids, *route]
+    approx_input_tokens: 900
+    conversation_history: $history
+    max_tokens: null
+    message_count: $message_count
+    middleware_trace: []
+    request: *request
+    request_char_count: 3600
+    request_messages: $messages
+    retry_count: $retry_count
+    started_at: $started_at
+    system_prompt: $system
+    tool_count: 1
+    user_message: $prompt
+  post_api_request:
+    <<: [*ids, *route, *times]
+    assistant_content_chars: 64
+    assistant_message: { $object: *message }
+    assistant_tool_call_count: $tool_call_count
+    finish_reason: $finish_reason
+    message_count: $message_count
+    moa_references: null
+    response: { model: $model, finish_reason: $finish_reason, assistant_message: *message, usage: $usage }
+    response_model: $model
+    usage: $usage
+  api_request_error:
+    <<: [*ids, *route, *times]
+    error: { type: APIStatusError, message: $error }
+    max_retries: 3
+    reason: $reason
+    request: *request
+    retry_count: $retry_count
+    retryable: $retryable
+    status_code: $status_code
+
+  on_session_start: { session_id: $session, model: $model, platform: $platform }
+  pre_llm_call:
+    <<: *turn
+    conversation_history: $history
+    is_first_turn: $first_turn
+    parent_session_id: $parent_session
+    sender_id: ""
+    user_message: $prompt
+  transform_llm_output: { session_id: $session, model: $model, platform: $platform, response_text: $reply }
+  post_llm_call: { <<: *turn, user_message: $prompt, assistant_response: $reply, conversation_history: $history }
+  on_session_end:
+    <<: *turn
+    completed: $completed
+    failed: $failed
+    interrupted: $interrupted
+    turn_exit_reason: $exit_reason
+  on_session_finalize: { session_id: $session, platform: $platform, reason: shutdown }
+
+  subagent_start: { <<: *child, parent_subagent_id: null, child_subagent_id: $subagent, child_goal: $goal }
+  subagent_stop:
+    <<: *child
+    child_status: $status
+    child_summary: $summary
+    duration_ms: $duration_ms
+    tool_call_history: []
+
+  llm_request: { <<: [*ids, *route], request: *body, original_request: *body }
+  tool_request: { <<: *call, original_args: $args }
