@@ -13,6 +13,7 @@ import { reportCommand } from "./commands/report.ts";
 import { runCommand } from "./commands/run.ts";
 import { scenariosCommand } from "./commands/scenarios.ts";
 import { EXIT } from "./exit-codes.ts";
+import { wasInterrupted } from "./interrupt.ts";
 
 const program = new Command("hermes-certify")
   .description("Does this plugin keep its promises on this exact Hermes, and if not, whose fault is it?")
@@ -38,6 +39,11 @@ for (const define of [
 program.parseAsync().catch((error: unknown) => {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? EXIT.ok : EXIT.badInput;
+    return;
+  }
+  if (wasInterrupted()) {
+    console.error("hermes-certify: interrupted");
+    process.exitCode = EXIT.interrupted;
     return;
   }
   const expected = error instanceof InputError || error instanceof UnavailableError;

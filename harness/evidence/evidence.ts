@@ -91,10 +91,14 @@ export interface RunManifest {
   format: 1;
   toolVersion: string;
   seed: number;
+  /** How many seeds, counting up from `seed`, each scenario was run with. */
+  repeat: number;
   subject: SubjectRecord | null;
   contract: Contract;
   /** As the user gave it or as it was found. */
   contractFile: string | null;
+  /** Whether the user named it. */
+  contractGiven: boolean;
   /** Every scenario of the suite, run or not. */
   suite: { digest: string; scenarios: { id: string; title: string }[] };
   /** The `--scenario` globs. */

@@ -104,7 +104,13 @@ export interface Events {
   };
   command: { step: string; reply: string | null; error: string | null };
   /** `asked`: the scenario ended it this way. Otherwise it died, or was killed for a hang. */
-  exit: { how: "orderly" | "entry" | "kill" | "died" | "hung"; asked: boolean; code: number | null; strays: number; detail?: string };
+  exit: {
+    how: "orderly" | "entry" | "kill" | "died" | "hung";
+    asked: boolean;
+    code: number | null;
+    strays: number;
+    detail?: string;
+  };
   wire: WireExchange;
 }
 

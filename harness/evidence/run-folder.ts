@@ -1,4 +1,14 @@
-import { appendFileSync, existsSync, lstatSync, mkdirSync, readFileSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join, posix } from "node:path";
 import { lock } from "proper-lockfile";
 import { InputError, messageOf } from "../errors.ts";
@@ -25,11 +35,18 @@ export class RunFolder implements AsyncDisposable {
     try {
       mkdirSync(dir, { recursive: true });
       // Judging can keep the event loop busy past the refresh of the lock, which is no reason to stop.
-      const options = { lockfilePath: `${list}.lock`, stale: 5000, retries: { retries: 12, factor: 1, minTimeout: 500 }, onCompromised: () => {} };
+      const options = {
+        lockfilePath: `${list}.lock`,
+        stale: 5000,
+        retries: { retries: 12, factor: 1, minTimeout: 500 },
+        onCompromised: () => {},
+      };
       return new RunFolder(dir, own, await lock(dir, options));
     } catch (error) {
       const busy = (error as NodeJS.ErrnoException).code === "ELOCKED";
-      throw new InputError(busy ? `another run is writing to ${dir}; give another --out` : `cannot write to ${dir}: ${messageOf(error)}`);
+      throw new InputError(
+        busy ? `another run is writing to ${dir}; give another --out` : `cannot write to ${dir}: ${messageOf(error)}`,
+      );
     }
   }
 

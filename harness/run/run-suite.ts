@@ -1,10 +1,9 @@
 import { dirname } from "node:path";
 import type { Cell, RunManifest } from "../evidence/evidence.ts";
 import { RunFolder } from "../evidence/run-folder.ts";
-import { DOCUMENT_FILE, MANIFEST_FILE, RESULT_FILE, readJson } from "../evidence/run-store.ts";
+import { MANIFEST_FILE, readJson } from "../evidence/run-store.ts";
 import { packagePath } from "../package-root.ts";
 import { parsePinRequests } from "../pins/request.ts";
-import { renderMarkdown } from "../report/markdown.ts";
 import type { Progress } from "../report/progress.ts";
 import { chooseIsolation, openSandbox } from "../sandbox/open.ts";
 import { loadPinCatalog } from "../spec/pins-catalog.ts";
@@ -14,6 +13,7 @@ import { type Observed, observeCell } from "../verdict/observe.ts";
 import type { RunResult } from "../verdict/result.ts";
 import { DEFAULT_OUT } from "../cli/defaults.ts";
 import { planCells } from "./plan.ts";
+import { publishResult } from "./publish.ts";
 import { recordPin } from "./record-pin.ts";
 import { probePlugin } from "./stage.ts";
 import { findTested } from "./subject-and-contract.ts";
@@ -39,6 +39,8 @@ export interface RunOptions {
   /** Runs each scenario with this many seeds, counting up from `seed`. */
   repeat?: number;
   shard?: { index: number; count: number };
+  /** The pins.yaml entry to hold a `path:` or `git:` pin to, in place of the closest one. */
+  declaredAs?: string;
   signal?: AbortSignal;
   progress?: Pick<Progress, "note" | "update">;
 }
@@ -61,9 +63,11 @@ export async function runSuite(options: RunOptions): Promise<RunResult> {
     format: 1,
     toolVersion: readJson<{ version: string }>(packagePath("package.json")).version,
     seed,
+    repeat,
     subject: subject?.record ?? null,
     contract,
     contractFile,
+    contractGiven: options.contract !== undefined,
     suite: { digest: suite.digest, scenarios: suite.scenarios.map(({ id, title }) => ({ id, title })) },
     filter,
     ...(shard && { shard }),
@@ -77,7 +81,7 @@ export async function runSuite(options: RunOptions): Promise<RunResult> {
   const observed = new Map<Cell, Observed>();
   const total = plan.flat().filter(({ script }) => script).length;
   for (const [index, request] of requests.entries()) {
-    const opened = await openSandbox({ ...place, pin: request, catalog, subject, dependencies: contract.plugin.dependencies });
+    const opened = await openSandbox({ ...place, pin: request, catalog, subject, declaredAs: options.declaredAs, dependencies: contract.plugin.dependencies });
     await using sandbox = opened.sandbox;
     manifest.pins.push(opened.record);
     if (!sandbox) continue;
@@ -104,7 +108,3 @@ export async function runSuite(options: RunOptions): Promise<RunResult> {
   return result;
 }
 
-export function publishResult(folder: RunFolder, result: RunResult): void {
-  folder.publish(DOCUMENT_FILE, renderMarkdown(result));
-  folder.publish(RESULT_FILE, `${JSON.stringify(result, null, 2)}\n`);
-}

@@ -20,7 +20,7 @@ export function conclude(manifest: RunManifest, observe: (cell: Cell) => Observe
 
 function concludePin(pin: PinRecord, manifest: RunManifest, cells: JudgedCell[]): { result: PinResult; findings: Finding[] } {
   const limitations = limitationsFor(pin, manifest.contract.limitations);
-  const replayOf = (filter: string[], seed: number): string => reproduceCommand({ ...manifest, pins: [pin], filter, seed, shard: undefined });
+  const replayOf = (filter: string[], seed: number): string => reproduceCommand({ ...manifest, pins: [pin], filter, seed, repeat: 1, shard: undefined });
   const checked = cells.flatMap(({ cell, observed }) => {
     const replay = replayOf([cell.scenario], cell.seed);
     return observed.observations.map((sighted) => findingsOf(pin, cell, sighted, limitations, replay));

@@ -1,5 +1,57 @@
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
+import { DEFAULT_OUT } from "../defaults.ts";
+import { exitCodeOf } from "../exit-codes.ts";
+import { interruptSignal } from "../interrupt.ts";
+import { collect, type PlaceOptions, wholeNumber, withPlaceOptions } from "../options.ts";
+
+interface Options extends PlaceOptions {
+  contract?: string;
+  pin?: string[];
+  scenario?: string[];
+  beside?: string[];
+  out: string;
+  jobs?: number;
+  cold?: boolean;
+  seed?: number;
+  repeat?: number;
+  shard?: { index: number; count: number };
+}
+
+function parseShard(text: string): Options["shard"] {
+  const [index = 0, count = 0] = /^(\d+)\/(\d+)$/.exec(text)?.slice(1).map(Number) ?? [];
+  if (index < 1 || index > count) throw new InvalidArgumentError("Give I/N with I from 1 to N, such as 2/3.");
+  return { index, count };
+}
 
 export function runCommand(program: Command): void {
-  program.command("run");
+  const command = program
+    .command("run")
+    .description("run the scenarios against a plugin, or against Hermes alone")
+    .argument("[plugin]", "a folder, builtin:NAME, pypi:NAME==VERSION or git:URL@REF")
+    .option("--contract <file>", "the plugin's promises (default: its hermes-certify.yaml)")
+    .option("--pin <pin>", "a name, synthetic:NAME, path:DIR, git:URL@REF or all; may be repeated", collect)
+    .option("--scenario <glob>", "run only these; may be repeated", collect)
+    .option("--beside <plugin>", "load this plugin too, in the run and its control; may be repeated", collect)
+    .option("--out <dir>", "where the evidence and results go", DEFAULT_OUT);
+  withPlaceOptions(command)
+    .option("--jobs <n>", "how many workers", wholeNumber(1, 256))
+    .option("--cold", "start a new interpreter for each scenario")
+    .option("--seed <n>", "fixes canaries, token counts and the synthetic order (default: 1)", wholeNumber(0, 2 ** 31))
+    .option("--repeat <n>", "run each scenario with this many seeds", wholeNumber(1, 1000))
+    .option("--shard <i/n>", "run one part of the matrix", parseShard)
+    .action(async (plugin: string | undefined, { pin, scenario, ...options }: Options) => {
+      const signal = interruptSignal();
+      const [{ runSuite }, { createProgress }, { renderTerminal }] = await Promise.all([
+        import("../../run/run-suite.ts"),
+        import("../../report/progress.ts"),
+        import("../../report/terminal.ts"),
+      ]);
+      const progress = createProgress();
+      const result = await runSuite({ ...options, plugin, pins: pin, scenarios: scenario, signal, progress }).finally(
+        () => progress.stop(),
+      );
+      process.stdout.write(renderTerminal(result));
+      progress.note(`Results and evidence are in ${options.out}`);
+      process.exitCode = exitCodeOf(result);
+    });
 }

@@ -1,0 +1,23 @@
+import picomatch from "picomatch";
+import type { Contract } from "../../spec/contract.ts";
+import { LAUNCH_PROFILE, profileOf } from "../box.ts";
+import type { Ledger, LedgerRecord } from "../ledger-record.ts";
+import { sinkInto } from "./collect.ts";
+import { readText } from "./formats.ts";
+import { ledgerGlobs } from "./globs.ts";
+
+/** The records in files that were copied out while a scenario ran. */
+export function mapDocuments(
+  contract: Contract,
+  pluginName: string,
+  documents: { path: string; text: string }[],
+): LedgerRecord[] {
+  const ledger: Ledger = { records: [], problems: [] };
+  for (const { path, text } of documents) {
+    for (const { spec, glob } of ledgerGlobs(contract, [profileOf(path) ?? LAUNCH_PROFILE], pluginName)) {
+      if (spec.format !== "sqlite" && picomatch.isMatch(path, glob, { dot: true }))
+        readText(spec, text, sinkInto(ledger, path));
+    }
+  }
+  return ledger.records;
+}

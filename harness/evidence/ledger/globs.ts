@@ -1,0 +1,21 @@
+import type { Contract } from "../../spec/contract.ts";
+import type { LedgerSpec } from "../../spec/ledger.ts";
+import { BOX, profileHome } from "../box.ts";
+
+/** Where in a box each ledger's files may be. */
+export function ledgerGlobs(
+  contract: Contract,
+  profiles: string[],
+  pluginName: string,
+): { spec: LedgerSpec; glob: string }[] {
+  const homes = profiles.map(profileHome);
+  const roots = {
+    profile: homes,
+    plugin: homes.map((home) => `${home}/plugins/${pluginName}`),
+    home: [BOX.home],
+    work: [BOX.work],
+  };
+  return contract.ledgers.flatMap((spec) =>
+    spec.path === undefined ? [] : roots[spec.root].map((root) => ({ spec, glob: `${root}/${spec.path}` })),
+  );
+}

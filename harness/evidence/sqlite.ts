@@ -1,0 +1,24 @@
+import { copyFileSync, existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import Database from "better-sqlite3";
+
+/** Opens a copy, with its log: opening a database replays that log, and stored evidence must stay as it was. */
+export function withSqliteCopy<T>(file: string, use: (db: Database.Database) => T): T {
+  const folder = mkdtempSync(join(tmpdir(), "hermes-certify-db-"));
+  try {
+    const copy = join(folder, "copy");
+    copyFileSync(file, copy);
+    for (const suffix of ["-wal", "-journal"])
+      if (existsSync(file + suffix)) copyFileSync(file + suffix, copy + suffix);
+    const db = new Database(copy, { fileMustExist: true });
+    try {
+      db.pragma("query_only = ON");
+      return use(db);
+    } finally {
+      db.close();
+    }
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
