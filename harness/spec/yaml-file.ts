@@ -2,7 +2,7 @@ import { readFileSync, statSync } from "node:fs";
 import { type Document, isMap, isScalar, isSeq, LineCounter, type Node, parseDocument, type Scalar } from "yaml";
 import type * as z from "zod";
 import { InputError, messageOf } from "../errors.ts";
-import { repair } from "./yaml-repair.ts";
+import { foldKey, repair } from "./yaml-repair.ts";
 
 export const MAX_YAML_BYTES = 1024 * 1024;
 export const MAX_YAML_DEPTH = 64;
@@ -71,9 +71,10 @@ function findTooDeep(node: unknown, depth: number): Node | undefined {
 function locate(document: Document, path: PropertyKey[]): { offset: number; value: unknown } {
   let value: unknown = document.contents;
   let offset = 0;
-  const fold = (key: unknown): string => String(key).toLowerCase().replaceAll("-", "_");
   for (const part of path) {
-    const pair = isMap(value) ? value.items.find(({ key }) => isScalar(key) && fold(key.value) === fold(part)) : null;
+    const pair = isMap(value)
+      ? value.items.find(({ key }) => isScalar(key) && foldKey(String(key.value)) === foldKey(part))
+      : null;
     const item = isSeq(value) ? value.items[Number(part)] : pair?.key;
     if (!item) break;
     offset = (item as Node).range?.[0] ?? offset;
@@ -86,6 +87,7 @@ function describe(issue: z.core.$ZodRawIssue): string | undefined {
   if (issue.code === "invalid_value") return `${show(issue.input)}; allowed values: ${issue.values.join(", ")}`;
   if (issue.code === "invalid_type")
     return `${show(issue.input)}; expected ${issue.expected.replace("array", "a list")}`;
+  if (issue.code === "too_small" && issue.minimum === 1 && issue.origin !== "number") return "must not be empty";
   if (issue.code !== "unrecognized_keys") return undefined;
   const { shape, keyType } = issue.inst as unknown as { shape?: object; keyType?: { options: string[] } };
   return `unknown key; allowed keys: ${(shape ? Object.keys(shape) : (keyType?.options ?? [])).join(", ")}`;

@@ -37,12 +37,16 @@ function mend(value: unknown, issue: z.core.$ZodIssue, source: () => string | un
   return undefined;
 }
 
+export function foldKey(key: PropertyKey): string {
+  return String(key).toLowerCase().replaceAll("-", "_");
+}
+
 function foldKeys(value: unknown, keys: string[]): boolean {
   if (typeof value !== "object" || value === null) return false;
   const map = value as Container;
   let changed = false;
   for (const key of keys) {
-    const folded = key.toLowerCase().replaceAll("-", "_");
+    const folded = foldKey(key);
     if (folded in map || !(key in map)) continue;
     map[folded] = map[key];
     changed = delete map[key];
