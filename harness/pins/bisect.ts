@@ -15,7 +15,7 @@ import type { Job } from "./tool.ts";
 
 export interface BisectOptions
   extends Job,
-    Pick<RunOptions, "plugin" | "contract" | "scenarios" | "isolation" | "baseImage" | "seed"> {
+    Pick<RunOptions, "plugin" | "contract" | "scenarios" | "isolation" | "baseImage" | "pinsFile" | "jobs" | "seed"> {
   good: string;
   bad: string;
   repo?: string;
@@ -36,9 +36,10 @@ export async function bisect(options: BisectOptions): Promise<Bisection> {
   using history = await openHistory(to.url, from.ref, to.ref, options);
   const url = existsSync(to.url) ? resolve(to.url) : to.url;
   using out = tempFolder();
+  const progress = { note: (text: string) => notify?.(text), update() {} };
   async function runAt(commit: string, declaredAs?: string): Promise<RunResult> {
     const wasInstalled = installedIn(commit).length > 0;
-    const result = await runSuite({ ...options, pins: [`git:${url}@${commit}`], out: out.path, declaredAs });
+    const result = await runSuite({ ...options, pins: [`git:${url}@${commit}`], out: out.path, declaredAs, progress });
     if (!wasInstalled && commit !== history.good && commit !== history.bad) await forgetCommit(commit);
     return result;
   }
@@ -71,8 +72,8 @@ export async function bisect(options: BisectOptions): Promise<Bisection> {
   return { commits, diff: diffRuns(good, results.get(culprit.bad) ?? bad) };
 }
 
-function ends({ good, bad, repo }: BisectOptions): [GitSpec, GitSpec] {
-  const catalog = loadPinCatalog();
+function ends({ good, bad, repo, pinsFile }: BisectOptions): [GitSpec, GitSpec] {
+  const catalog = loadPinCatalog(pinsFile);
   const [from, to] = [parseReference(good, catalog, repo), parseReference(bad, catalog, repo)];
   if (from.url !== to.url) throw new InputError("--good and --bad must be in one repository; name it with --repo");
   return [from, to];

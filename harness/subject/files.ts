@@ -1,7 +1,8 @@
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { DEFAULT_OUT } from "../cli/defaults.ts";
 import { InputError } from "../errors.ts";
-import { DOCUMENT_FILE, MANIFEST_FILE } from "../evidence/run-store.ts";
+import { DOCUMENT_FILE } from "../evidence/run-store.ts";
 import { isInside, type TreeFile } from "../pins/folders.ts";
 import type { Job } from "../pins/tool.ts";
 import { digestOfFiles, fileInside, isNotSource, readTreeFile } from "../pins/working-tree.ts";
@@ -17,11 +18,7 @@ const OUR_FILES = new Set([CONTRACT_FILE, DOCUMENT_FILE, PINS_FILE]);
 const USER_SCENARIO = /^scenarios\/.*\.ya?ml$/;
 
 export function isLeftOut(dir: string, name: string): boolean {
-  const holds = (file: string): boolean => existsSync(join(dir, name, file));
-  // A run that is under way, or was killed, has a list of its files and no manifest yet.
-  return (
-    isNotSource(dir, name) || name === "hermes-certify-out" || holds(MANIFEST_FILE) || holds(".hermes-certify-files")
-  );
+  return isNotSource(dir, name) || name === DEFAULT_OUT || existsSync(join(dir, name, ".hermes-certify-files"));
 }
 
 /** A plugin's own files, in a fixed order. A link inside the folder is read as what it points to. */

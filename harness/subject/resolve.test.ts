@@ -12,6 +12,7 @@ import {
   useOwnCache,
   write,
 } from "../../tests/pins/fixtures.ts";
+import { RunFolder } from "../evidence/run-folder.ts";
 import { MAX_PLUGIN_BYTES, MAX_PLUGIN_DEPTH } from "./files.ts";
 import { pluginEntryPoints } from "./package.ts";
 import { currentDigest, resolveSubject, type SubjectOptions } from "./resolve.ts";
@@ -48,15 +49,16 @@ describe("a folder", () => {
       "e/pyvenv.cfg",
       "node_modules/a",
       "hermes-certify-out/a",
-      "old/run.json",
-      "killed/.hermes-certify-files",
       "COMPATIBILITY.md",
       "hermes-certify.yaml",
       "scenarios/a.yaml",
       ".env",
       "README.md",
     ];
-    const littered = await withFiles(Object.fromEntries(litter.map((path) => [path, "x"])));
+    const dir = folder({ ...folderPlugin("quiet"), ...Object.fromEntries(litter.map((path) => [path, "x"])) });
+    await using underWay = await RunFolder.open(join(dir, "any name"));
+    underWay.add("evidence/a", "x");
+    const littered = await resolve(dir);
     expect(paths(littered)).toEqual(["README.md", "__init__.py", "plugin.yaml"]);
     expect(littered.record.digest).toBe((await withFiles({})).record.digest);
   });
@@ -64,7 +66,15 @@ describe("a folder", () => {
   test("has another digest when code, data, a name or a mode changes", async () => {
     const program = folder({ ...folderPlugin("quiet"), a: "" });
     chmodSync(join(program, "a"), 0o755);
-    const variants: Files[] = [{}, { a: "" }, { b: "" }, { a: "1" }, { "scenarios/a.py": "" }, { "__init__.py": "" }];
+    const variants: Files[] = [
+      {},
+      { a: "" },
+      { b: "" },
+      { a: "1" },
+      { "scenarios/a.py": "" },
+      { "data/run.json": "" },
+      { "__init__.py": "" },
+    ];
     const subjects = [await resolve(program), ...(await Promise.all(variants.map(withFiles)))];
     expect(new Set(subjects.map(({ record }) => record.digest)).size).toBe(subjects.length);
   });
