@@ -64,7 +64,7 @@ export interface ToolTotals {
 
 export interface PreCallTotals {
   repeatedInputs?: Total;
-  bursts: Total;
+  bursts?: Total;
   stateWrites: Total;
 }
 

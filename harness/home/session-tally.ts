@@ -1,6 +1,9 @@
 import type { RecordFields } from "../evidence/ledger-record.ts";
 import type { RecordKind } from "../spec/ledger.ts";
-import { TOKEN_BUCKETS, type TokenBucket } from "../spec/vocabulary.ts";
+import { TOKEN_BUCKETS } from "../spec/vocabulary.ts";
+
+export const COUNTS = [...TOKEN_BUCKETS, "prompt_tokens"] as const;
+export type Count = (typeof COUNTS)[number];
 
 const BURST_LENGTH = 3;
 const STATE_WRITING_TOOLS = new Set(["write_file", "patch", "memory", "todo", "skill_manage"]);
@@ -37,7 +40,7 @@ export class SessionTally {
   errors = 0;
   withoutId = 0;
   withoutUsage = 0;
-  readonly tokens: Partial<Record<TokenBucket | "prompt_tokens", number>> = {};
+  readonly tokens: Partial<Record<Count, number>> = {};
 
   readonly statuses = new Map<string, number>();
   readonly resultBytes = new Sum();
@@ -106,11 +109,10 @@ export class SessionTally {
     this.#request(fields).ends++;
     if (fields.input_tokens === undefined && fields.prompt_tokens === undefined) this.withoutUsage++;
     const { tokens } = this;
-    for (const bucket of TOKEN_BUCKETS) {
+    for (const bucket of COUNTS) {
       const count = fields[bucket];
       if (count !== undefined) tokens[bucket] = (tokens[bucket] ?? 0) + count;
     }
-    if (fields.prompt_tokens !== undefined) tokens.prompt_tokens = (tokens.prompt_tokens ?? 0) + fields.prompt_tokens;
   }
 
   #toolStart({ tool = "", args_fingerprint: fingerprint }: RecordFields): void {

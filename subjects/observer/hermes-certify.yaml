@@ -172,6 +172,7 @@ ledgers:
         when: { ledger_lacks_drops: true }
         fields:
           profile_scope: profile_scope
+          started_at: { path: started_at, unit: s }
           timestamp: { path: updated_at, unit: s }
           dropped: unreported_drops
 
@@ -181,3 +182,4 @@ flush:
 promises:
   reports_drops: true
   no_disk_in_callbacks: true
+  retention_days: 7

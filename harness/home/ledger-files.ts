@@ -1,0 +1,73 @@
+import { statSync } from "node:fs";
+import { homedir } from "node:os";
+import { globSync } from "tinyglobby";
+import { messageOf } from "../errors.ts";
+import { readFile, readRows } from "../evidence/ledger/formats.ts";
+import type { Sink } from "../evidence/ledger/mapper.ts";
+import type { Field, LedgerSpec, RecordKind } from "../spec/ledger.ts";
+import type { PluginContract } from "./contracts.ts";
+import { readLive } from "./live-database.ts";
+import type { Profile } from "./profiles.ts";
+
+/** The kinds of record to read, and the fields to take from each. */
+export type Wanted = Partial<Record<RecordKind, readonly Field[]>>;
+
+export interface LedgerFile {
+  path: string;
+  modifiedAt: number;
+}
+
+/** Streams a plugin's files in one profile, oldest first. Exports and ledgers in a working folder are not in a home. */
+export function readLedgerFiles(
+  { contract, installedAt }: PluginContract,
+  profile: Profile,
+  wanted: Wanted,
+  sinkFor: (file: LedgerFile) => Sink,
+): void {
+  const roots = { profile: profile.dir, plugin: installedAt, home: homedir(), work: undefined };
+  for (const spec of contract.ledgers.map((whole) => narrowed(whole, wanted))) {
+    const root = roots[spec.root];
+    if (root === undefined || spec.path === undefined || spec.records.length === 0) continue;
+    for (const file of filesAt(root, spec.path)) {
+      const sink = sinkFor(file);
+      try {
+        if (spec.format === "sqlite") readDatabase(spec, file.path, sink);
+        else readFile(spec, file.path, sink);
+      } catch (error) {
+        sink.problem("unreadable", messageOf(error));
+      }
+    }
+  }
+}
+
+function narrowed(spec: LedgerSpec, wanted: Wanted): LedgerSpec {
+  const records = spec.records.flatMap((mapping) => {
+    const names: readonly string[] | undefined = wanted[mapping.event];
+    const fields = Object.entries(mapping.fields).filter(([name]) => names?.includes(name));
+    return names ? { ...mapping, fields: Object.fromEntries(fields) } : [];
+  });
+  return { ...spec, records };
+}
+
+function filesAt(root: string, glob: string): LedgerFile[] {
+  // A profile's own home holds the others' homes.
+  const options = { cwd: root, absolute: true, dot: true, expandDirectories: false, ignore: "profiles/**" };
+  const files = globSync(glob, options).flatMap((path) => {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return stats?.isFile() ? { path, modifiedAt: stats.mtimeMs } : [];
+  });
+  return files.sort((a, b) => a.modifiedAt - b.modifiedAt);
+}
+
+/** A live read may be repeated, so the sink hears only of the one that counted. */
+function readDatabase(spec: LedgerSpec, path: string, sink: Sink): void {
+  const deliveries = readLive(path, (database) => {
+    const held: (() => void)[] = [];
+    readRows(spec, database, {
+      record: (...told) => held.push(() => sink.record(...told)),
+      problem: (...told) => held.push(() => sink.problem(...told)),
+    });
+    return held;
+  });
+  for (const deliver of deliveries) deliver();
+}
