@@ -1,8 +1,8 @@
 import { makeBadge } from "badge-maker";
+import { groupBy } from "../group-by.ts";
 import type { RunResult } from "../verdict/result.ts";
 import { withoutMachinePaths } from "./portable.ts";
 import { statusText } from "./summary.ts";
-import { groupBy } from "../group-by.ts";
 import { clip, printable } from "./text.ts";
 
 // The worst status gives the colour.

@@ -1,8 +1,8 @@
+import { groupBy } from "../group-by.ts";
 import { type ChangeKind, isRegression, type PinDiff, type RunDiff, type VerdictChange } from "../verdict/diff.ts";
 import type { Verdict } from "../verdict/result.ts";
 import { type Paint, painter, wantsColor } from "./paint.ts";
 import { scenarioLabel } from "./summary.ts";
-import { groupBy } from "../group-by.ts";
 import { clip, plural, printable, someOf } from "./text.ts";
 
 const SECTIONS: Record<ChangeKind, [title: string, tone: Verdict]> = {

@@ -1,11 +1,12 @@
-import junit from "junit-report-builder";
+import junit, { type Builder } from "junit-report-builder";
 import type { Finding, RunResult } from "../verdict/result.ts";
 import { FAULT, scenarioLabel, statusText, subjectTitle } from "./summary.ts";
 import { printable, printableLines } from "./text.ts";
 
 /** One suite for each pin and one case for each finding. Inconclusive is an error, so that no dashboard shows it green. */
 export function renderJunit(result: RunResult): string {
-  const builder = junit.newBuilder();
+  // Its types declare a default export, but it is CommonJS and exports the builder itself.
+  const builder = (junit as unknown as Builder).newBuilder();
   for (const pin of result.pins) {
     const suite = builder
       .testSuite()

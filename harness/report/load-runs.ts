@@ -10,7 +10,8 @@ export async function loadRuns(paths: string[], { partial = false } = {}): Promi
   if (only && runs.length === 1 && (partial || !only.result.shard)) return only;
   if (partial) throw new InputError("--partial takes one shard");
   const shards = runs.map(({ dir }, index): Shard => {
-    if (dir === null) throw new InputError(`${paths[index]}: merging needs each shard's whole folder, with its evidence`);
+    if (dir === null)
+      throw new InputError(`${paths[index]}: merging needs each shard's whole folder, with its evidence`);
     return { dir, manifest: readManifest(dir) };
   });
   const { dir, manifest } = joinShards(shards as [Shard, ...Shard[]]);

@@ -1,5 +1,6 @@
+import { distinct, groupBy } from "../group-by.ts";
 import { CHECK_FAMILIES } from "../spec/vocabulary.ts";
-import { DELIVERY_BUCKETS, type Finding, type PinResult, type RunResult } from "../verdict/result.ts";
+import { DELIVERY_BUCKETS, type Finding, type PinResult, type RunResult, VERDICTS } from "../verdict/result.ts";
 import { behaviourFacts } from "./behaviour.ts";
 import { blocks, bullets, code, codes, fenced, section, table, text } from "./markdown-syntax.ts";
 import {
@@ -11,10 +12,11 @@ import {
   ISOLATION,
   type LimitationUse,
   limitationUses,
+  metCoverage,
+  registeredNames,
   scenariosOf,
   worstVerdict,
 } from "./summary.ts";
-import { distinct, groupBy } from "../group-by.ts";
 import { clip, compareText, plural } from "./text.ts";
 
 const MESSAGE_LENGTH = 600;
@@ -31,6 +33,7 @@ export function pinChapter(result: RunResult, pin: PinResult): string {
       section(3, "Failures", failures(findings, 4)),
       section(3, "Capabilities", capabilities(result, pin, findings)),
       !result.subject && section(3, "Measured behaviour", measured(pin)),
+      section(3, "Scenarios", scenarios(findings)),
       section(3, "Delivery coverage", coverage(pin)),
       section(3, "Limitations", limitations(limitationUses(result, pin))),
       section(3, "Not exercised", notExercised(findings)),
@@ -79,21 +82,42 @@ function failure(group: Fold): string {
   );
 }
 
+/** A row for each family, which lists its members under their worst verdicts. */
+function byFamily(findings: Finding[], idOf: (finding: Finding) => string, order: readonly string[]) {
+  const members = [...groupBy(findings, idOf)].map(([id, group]) => {
+    const [, family = id, name = id] = /^(.+?)[./](.+)$/s.exec(id) ?? [];
+    return { family, name, verdict: worstVerdict(group) };
+  });
+  const verdicts = VERDICTS.filter((verdict) => members.some((member) => member.verdict === verdict));
+  const rows = [...groupBy(members, ({ family }) => family)]
+    .sort(([a], [b]) => order.indexOf(a) - order.indexOf(b) || compareText(a, b))
+    .map(([family, group]) => [
+      code(family),
+      ...verdicts.map((verdict) =>
+        text(
+          group
+            .flatMap((member) => (member.verdict === verdict ? member.name : []))
+            .sort()
+            .join(", "),
+        ),
+      ),
+    ]);
+  return table(["Family", ...verdicts.map((verdict) => verdict.replace(/^./, (first) => first.toUpperCase()))], rows);
+}
+
 function capabilities(result: RunResult, pin: PinResult, findings: Finding[]): string {
-  const rank = (check: string) => (CHECK_FAMILIES as readonly string[]).indexOf(check.split(".")[0] ?? "");
-  const rows = [...groupBy(findings, ({ check }) => check)]
-    .sort(([a], [b]) => rank(a) - rank(b) || compareText(a, b))
-    .map(([check, group]) => {
-      const count = (verdict: string) => group.filter((finding) => finding.verdict === verdict).length || "";
-      return [
-        code(check),
-        `${worstVerdict(group)}`,
-        ...["pass", "limited", "fail", "inconclusive", "skipped"].map(count),
-      ];
-    });
   return blocks(
-    result.subject && pin.registered.length > 0 && `The plugin registers ${codes(pin.registered.toSorted())}.`,
-    table(["Check", "Verdict", "Pass:", "Limited:", "Fail:", "Inconclusive:", "Skipped:"], rows),
+    result.subject && pin.registered.length > 0 && `The plugin registers ${codes(registeredNames(pin))}.`,
+    findings.length > 0 && "Each check, by its worst verdict in any scenario:",
+    byFamily(findings, ({ check }) => check, CHECK_FAMILIES),
+  );
+}
+
+function scenarios(findings: Finding[]): string {
+  return byFamily(
+    findings.filter(({ scenario }) => scenario !== "*"),
+    ({ scenario }) => scenario,
+    [],
   );
 }
 
@@ -116,7 +140,7 @@ function measured({ measured: behaviour }: PinResult): string {
 }
 
 function coverage(pin: PinResult): string {
-  const rows = pin.coverage
+  const rows = metCoverage(pin)
     .toSorted((a, b) => compareText(`${a.event} ${a.hook} ${a.join}`, `${b.event} ${b.hook} ${b.join}`))
     .map(({ event, hook, join, expected, buckets, duplicated, invented }) => [
       ...[code(event), code(hook), join, expected],

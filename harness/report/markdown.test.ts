@@ -16,6 +16,7 @@ function runOn(machine: string, random: number) {
   return aResult({
     subject: { name: "sample", version: "1.0", source: `/home/${machine}/sample`, digest: "sha256:aa" },
     contractFile: `/home/${machine}/sample/hermes-certify.yaml`,
+    contractGiven: true,
     pins: [
       aPin({
         name: pin,

@@ -1,4 +1,5 @@
 import type { PinResult, RunResult } from "../verdict/result.ts";
+import { allowances, contractOrigin } from "./contract-facts.ts";
 import { failures, notExercised, pinChapter } from "./markdown-pin.ts";
 import { blocks, bullets, code, codes, fenced, section, table, text } from "./markdown-syntax.ts";
 import { withoutMachinePaths } from "./portable.ts";
@@ -6,14 +7,11 @@ import { reproduceCommand } from "./reproduce.ts";
 import {
   countsText,
   limitationUses,
-  matrix,
   NOT_COVERED,
   pinsNotRun,
   rulesUnconfirmed,
-  scenarioLabel,
   statusText,
   subjectTitle,
-  worstVerdict,
 } from "./summary.ts";
 import { plural } from "./text.ts";
 
@@ -25,7 +23,6 @@ export function renderMarkdown(run: RunResult): string {
     `# Hermes compatibility: ${text(subjectTitle(result))}`,
     verdicts(result, real),
     ...real.map((pin) => pinChapter(result, pin)),
-    section(2, "Scenarios on real Hermes", scenarios(result, real)),
     section(2, "Synthetic results", synthetic(result)),
     section(2, "Not covered", blocks("No run says anything about:", bullets(NOT_COVERED))),
     section(2, "Reproduce", fenced("sh", reproduceCommand(result))),
@@ -52,7 +49,7 @@ export function renderMarkdownSummary(run: RunResult): string {
 }
 
 function verdicts(result: RunResult, real: PinResult[]): string {
-  const { subject, suite, filter, shard, contractFile } = result;
+  const { subject, suite, filter, shard } = result;
   const notRun = pinsNotRun(result);
   const rows = real.map((pin) => [
     text(pin.name),
@@ -62,7 +59,8 @@ function verdicts(result: RunResult, real: PinResult[]): string {
   ]);
   const facts = [
     subject && `Plugin: ${text(subjectTitle(result))}, digest ${code(subject.digest)}`,
-    subject && `Contract: ${contractFile ? code(contractFile) : "none, so the strict promise applies"}`,
+    subject && `Contract: ${text(contractOrigin(result))}`,
+    ...allowances(result.contract).map(([what, names]) => `${what}: ${codes(names)}`),
     `Suite: ${plural(suite.scenarios.length, "scenario")}, digest ${code(suite.digest)}`,
     filter.length > 0 && `Only part of the suite ran: ${codes(filter)}`,
     shard && `Only shard ${shard.index} of ${shard.count} ran`,
@@ -73,15 +71,6 @@ function verdicts(result: RunResult, real: PinResult[]): string {
     table(["Hermes", "Verdict", "Findings", "Isolation"], rows) || "**Nothing is certified**: no real Hermes ran.",
     bullets(facts.filter((fact): fact is string => Boolean(fact))),
   );
-}
-
-function scenarios(result: RunResult, pins: PinResult[]): string {
-  const rows = matrix(result, pins).map(({ scenario, title, cells }) => [
-    code(scenarioLabel(scenario)),
-    text(title),
-    ...cells.map((cell) => (worstVerdict(cell) ?? "not run").replace("fail", "**fail**")),
-  ]);
-  return table(["Scenario", "What it does", ...pins.map((pin) => text(pin.name))], rows);
 }
 
 function synthetic(result: RunResult): string {

@@ -9,7 +9,7 @@ export function withoutMachinePaths(result: RunResult): RunResult {
   };
   name(result.subject?.source, "PLUGIN_DIR");
   name(result.contract.plugin.source, "PLUGIN_DIR");
-  name(result.contractFile, "CONTRACT_FILE");
+  if (result.contractGiven) name(result.contractFile, "CONTRACT_FILE");
   const checkouts = result.pins.flatMap(
     (pin) => /^(?:path:|git:(?:file:\/\/)?(?=.*@))(\/.*?)(?:@[^@/]*)?$/.exec(pin.name)?.[1] ?? [],
   );

@@ -5,20 +5,32 @@ function shellWord(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
-/** The command that makes this whole run again. */
-export function reproduceCommand({ subject, contract, contractFile, pins, filter, shard, seed }: RunManifest): string {
-  const [isolation, ...others] = distinct(pins.flatMap((pin) => (pin.host === "hermes" && pin.isolation) || []));
+/** The plugin and contract as `run` was given them. */
+export function givenTo({ subject, contract, contractFile, contractGiven }: RunManifest) {
   // A source that the contract names is relative to the contract, so it would be wrong on the command line.
-  const source = subject && subject.source !== contract.plugin.source ? [subject.source] : [];
-  return [
-    ...["hermes-certify", "run", ...source],
-    ...(contractFile ? ["--contract", contractFile] : []),
-    ...pins.flatMap((pin) => ["--pin", pin.name]),
-    ...filter.flatMap((glob) => ["--scenario", glob]),
-    ...(shard ? ["--shard", `${shard.index}/${shard.count}`] : []),
-    ...(isolation && others.length === 0 ? ["--isolation", isolation] : []),
-    ...["--seed", String(seed)],
-  ]
-    .map(shellWord)
-    .join(" ");
+  const fromContract = contractGiven && subject?.source === (contract.plugin.source ?? ".");
+  return {
+    plugin: fromContract ? undefined : subject?.source,
+    contract: (contractGiven && contractFile) || undefined,
+  };
+}
+
+/** The command that makes this whole run again. */
+export function reproduceCommand(manifest: RunManifest): string {
+  const { pins, filter, shard, seed, repeat } = manifest;
+  const { plugin, contract } = givenTo(manifest);
+  const isolations = distinct(pins.flatMap((pin) => (pin.host === "hermes" && pin.isolation) || []));
+  const options = {
+    contract,
+    pin: pins.map(({ name }) => name),
+    scenario: filter,
+    shard: shard && `${shard.index}/${shard.count}`,
+    isolation: isolations.length === 1 ? isolations : undefined,
+    seed,
+    repeat: repeat > 1 ? repeat : undefined,
+  };
+  const flags = Object.entries(options).flatMap(([name, values = []]) =>
+    [values].flat().flatMap((value) => [`--${name}`, String(value)]),
+  );
+  return ["hermes-certify", "run", ...(plugin ? [plugin] : []), ...flags].map(shellWord).join(" ");
 }

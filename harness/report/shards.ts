@@ -17,6 +17,7 @@ const SHARED: Record<string, (manifest: RunManifest) => unknown> = {
   suite: ({ suite }) => suite,
   "--scenario filter": ({ filter }) => filter,
   seed: ({ seed }) => seed,
+  "--repeat count": ({ repeat }) => repeat,
   "number of shards": ({ shard }) => shard?.count,
   // Runners of one pool differ in Python's patch version.
   pin: ({ pins }) => pins.map((pin) => ({ ...pin, python: pin.python?.split(".", 2) })),

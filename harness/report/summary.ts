@@ -1,6 +1,6 @@
 import type { Blame } from "../checks/check.ts";
-import type { Finding, PinResult, RunResult, Verdict } from "../verdict/result.ts";
 import { distinct, groupBy } from "../group-by.ts";
+import type { Finding, PinResult, RunResult, Verdict } from "../verdict/result.ts";
 
 export const WORST_FIRST: readonly Verdict[] = ["fail", "inconclusive", "limited", "pass", "skipped"];
 
@@ -56,6 +56,13 @@ export function rulesUnconfirmed(pin: PinResult): boolean {
 export function borrowedFrom(pin: PinResult): string | null {
   return pin.declaredAs === pin.name.replace(/^synthetic:/, "") ? null : pin.declaredAs;
 }
+
+/** Hooks by their names alone, and all else as `KIND:NAME`. */
+export const registeredNames = (pin: PinResult) => pin.registered.map((name) => name.replace(/^hook:/, "")).sort();
+
+/** Without the events that no scenario gave cause for. */
+export const metCoverage = (pin: PinResult) =>
+  pin.coverage.filter((row) => row.expected + row.duplicated + row.invented > 0);
 
 /** The names in pins.yaml that did not run on real Hermes. */
 export function pinsNotRun(result: RunResult): string[] {

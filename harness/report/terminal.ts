@@ -1,3 +1,4 @@
+import { distinct, groupBy } from "../group-by.ts";
 import type { Finding, PinResult, RunResult, Verdict } from "../verdict/result.ts";
 import { type Paint, painter, wantsColor } from "./paint.ts";
 import {
@@ -19,7 +20,6 @@ import {
   subjectTitle,
   worstVerdict,
 } from "./summary.ts";
-import { distinct, groupBy } from "../group-by.ts";
 import { clip, plural, printable, printableLines, someOf } from "./text.ts";
 
 const CELL: Record<Verdict, string> = {

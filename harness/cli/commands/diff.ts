@@ -1,18 +1,15 @@
 import type { Command } from "commander";
 import { InputError } from "../../errors.ts";
 import { EXIT } from "../exit-codes.ts";
+import { collect } from "../options.ts";
 
 export function diffCommand(program: Command): void {
   program
     .command("diff")
-    .description("Compare two runs, or two pins within one. Exits 1 on a regression.")
-    .argument("<A>", "the earlier run: a folder or a result.json")
-    .argument("[B]", "the later run (default: A, with --pin given twice)")
-    .option(
-      "--pin <PIN>",
-      "compare this pin only; given twice, the first in A with the second in B",
-      (pin: string, pins: string[] = []) => [...pins, pin],
-    )
+    .description("compare two runs, or two pins within one; exits 1 on a regression")
+    .argument("<a>", "the earlier run: a folder or a result.json")
+    .argument("[b]", "the later run (default: a, with --pin given twice)")
+    .option("--pin <pin>", "compare this pin only; given twice, the first in a with the second in b", collect)
     .option("--json", "print the changes as JSON")
     .action(async (a: string, b: string | undefined, { pin: pins = [], json }: { pin?: string[]; json?: boolean }) => {
       if (pins.length > 2) throw new InputError("diff takes --pin at most twice");

@@ -15,12 +15,12 @@ interface Options {
 export function reportCommand(program: Command): void {
   program
     .command("report")
-    .description("Print a stored run in another format. Several runs are merged as the shards of one.")
-    .argument("<RUN...>", "a run's folder or its result.json, or the folder of every shard")
-    .addOption(new Option("--format <FORMAT>", "what to print").choices(Object.keys(FORMATS)).default("markdown"))
-    .option("--into <FILE>", "write a summary into the marked block of a Markdown file")
+    .description("print a stored run in another format; several are merged as the shards of one")
+    .argument("<run...>", "a run's folder or its result.json, or the folder of every shard")
+    .addOption(new Option("--format <format>", "what to print").choices(Object.keys(FORMATS)).default("markdown"))
+    .option("--into <file>", "write a summary into the marked block of a Markdown file")
     .option("--verify", "with --into: write nothing, and exit 1 if the block, plugin or contract has changed")
-    .option("--plugin <PLUGIN>", "with --verify: where the plugin is now (default: where the run found it)")
+    .option("--plugin <plugin>", "with --verify: where the plugin is now (default: where the run found it)")
     .option("--partial", "accept one shard without the others; it certifies nothing")
     .option("--exit-code", "exit as `run` does: 1 on a failure, 3 if inconclusive")
     .action(async (paths: string[], options: Options) => {
@@ -34,7 +34,11 @@ export function reportCommand(program: Command): void {
 
       const { staleReasons, writeInto } = await import("../../report/into.ts");
       if (!verify) return writeInto(into, run.result);
-      const reasons = await staleReasons(into, run.result, plugin);
+      const { givenTo } = await import("../../report/reproduce.ts");
+      const { findTested } = await import("../../run/subject-and-contract.ts");
+      const given = givenTo(run.result);
+      const { subject, contract } = await findTested(plugin ?? given.plugin, given.contract, { isolation: "auto" });
+      const reasons = staleReasons(into, run.result, { digest: subject?.record.digest, contract });
       for (const reason of reasons) console.error(`hermes-certify: ${reason}`);
       if (reasons.length > 0) process.exitCode = EXIT.failed;
     });

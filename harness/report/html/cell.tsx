@@ -29,7 +29,9 @@ export function CellPage({ id, run, row, findings, show }: CellProps) {
   const isCalm = ({ verdict }: Finding) => verdict === "pass" || verdict === "skipped";
   const calm = sorted.filter(isCalm);
   const synthetic = run.result.pins.find(({ name }) => name === worst.pin)?.host === "synthetic";
-  const counts = Object.fromEntries(VERDICTS.map((name) => [name, calm.filter(({ verdict }) => verdict === name).length]));
+  const counts = Object.fromEntries(
+    VERDICTS.map((name) => [name, calm.filter(({ verdict }) => verdict === name).length]),
+  );
   return (
     <div class="cell" id={id}>
       <a href="#scenarios">← All scenarios</a>
@@ -64,7 +66,8 @@ export function CellPage({ id, run, row, findings, show }: CellProps) {
 
 function EvidenceOf({ run: { result, dir }, finding, show }: { run: StoredResult; finding: Finding; show: ShowText }) {
   const cell = result.cells.find(
-    ({ pin, scenario, seed }) => pin === finding.pin && scenario === finding.scenario && seed === (finding.seed ?? seed),
+    ({ pin, scenario, seed }) =>
+      pin === finding.pin && scenario === finding.scenario && seed === (finding.seed ?? seed),
   );
   const unavailable = result.pins.find(({ name }) => name === finding.pin)?.unavailable;
   if (!cell || (cell.skipped ?? cell.error ?? unavailable) !== undefined) return null;

@@ -4,7 +4,7 @@ import type { Evidence } from "../../evidence/evidence.ts";
 import { groupBy } from "../../group-by.ts";
 import type { DeliveryBucket } from "../../verdict/result.ts";
 import { clip, someOf } from "../text.ts";
-import { Chip, numberColumn, Section, Table } from "../ui/parts.tsx";
+import { Chip, Section, Table } from "../ui/parts.tsx";
 import { BUCKETS } from "./pin-details.tsx";
 
 const STATIONS = ["script", "Hermes", "dispatcher", "callback", "ledger"] as const;
@@ -26,7 +26,11 @@ function Way({ trace, hasLedger }: { trace: Trace; hasLedger: boolean }) {
   return (
     <ol class="way plain" aria-label={loss ? `lost at: ${loss}` : "arrived"}>
       {STATIONS.map((station) =>
-        station === "ledger" && !hasLedger ? <li class="absent" /> : <li class={station === loss ? "loss" : undefined}>{station}</li>,
+        station === "ledger" && !hasLedger ? (
+          <li class="absent" />
+        ) : (
+          <li class={station === loss ? "loss" : undefined}>{station}</li>
+        ),
       )}
     </ol>
   );
@@ -38,12 +42,21 @@ export function Delivery({ evidence }: { evidence: Evidence }) {
   const rows = streams
     .flatMap((stream) => {
       const counted = stream.traces.filter((trace) => trace.counted);
-      const ways = groupBy(counted, ({ bucket, cause, callbacks }) => (bucket === "recorded" ? bucket : `${bucket} ${cause} ${callbacks.length}`));
-      return [...ways.values()].map((traces) => ({ stream, traces, first: traces[0], arrived: traces[0].bucket === "recorded" }));
+      const ways = groupBy(counted, ({ bucket, cause, callbacks }) =>
+        bucket === "recorded" ? bucket : `${bucket} ${cause} ${callbacks.length}`,
+      );
+      return [...ways.values()].map((traces) => ({
+        stream,
+        traces,
+        first: traces[0],
+        arrived: traces[0].bucket === "recorded",
+      }));
     })
     .sort((a, b) => Number(a.arrived) - Number(b.arrived));
   const uncaused = streams.flatMap((stream) =>
-    (["duplicated", "invented"] as const).flatMap((how) => (stream[how].length > 0 ? { kind: stream.kind, how, records: stream[how] } : [])),
+    (["duplicated", "invented"] as const).flatMap((how) =>
+      stream[how].length > 0 ? { kind: stream.kind, how, records: stream[how] } : [],
+    ),
   );
   if (rows.length + uncaused.length === 0) return null;
   return (
@@ -53,21 +66,38 @@ export function Delivery({ evidence }: { evidence: Evidence }) {
           rows={rows}
           columns={[
             ["Event", ({ stream }) => [<code>{stream.kind}</code>, <small class="quiet below">{stream.hook}</small>]],
-            numberColumn("Count", ({ traces }) => traces.length),
+            ["Count", ({ traces }) => traces.length, "number"],
             ["Way", ({ stream, first }) => <Way trace={first} hasLedger={Boolean(stream.mapping)} />],
             [
               "Outcome",
               ({ stream, first, arrived }) => [
-                <Chip tone={BUCKETS[first.bucket][0]}>{arrived && !stream.mapping ? "Delivered" : BUCKETS[first.bucket][1]}</Chip>,
+                <Chip tone={BUCKETS[first.bucket][0]}>
+                  {arrived && !stream.mapping ? "Delivered" : BUCKETS[first.bucket][1]}
+                </Chip>,
                 !arrived && <small class="quiet below">{first.cause}</small>,
               ],
             ],
-            ["Ids", ({ traces, arrived }) => <small class={arrived ? "quiet" : undefined}>{someOf(traces.map(({ expected }) => expected.id), arrived ? 2 : MAX_IDS)}</small>, "prose"],
+            [
+              "Ids",
+              ({ traces, arrived }) => (
+                <small class={arrived ? "quiet" : undefined}>
+                  {someOf(
+                    traces.map(({ expected }) => expected.id),
+                    arrived ? 2 : MAX_IDS,
+                  )}
+                </small>
+              ),
+              "prose",
+            ],
           ]}
         />
         {uncaused.map(({ kind, how, records }) => (
           <p class="card edged fail">
-            <Chip tone="fail">{how}</Chip> <code>{kind}</code> {someOf(records.map(({ file, index }) => `${clip(file, 200)}:${index}`), MAX_IDS)}
+            <Chip tone="fail">{how}</Chip> <code>{kind}</code>{" "}
+            {someOf(
+              records.map(({ file, index }) => `${clip(file, 200)}:${index}`),
+              MAX_IDS,
+            )}
           </p>
         ))}
       </div>

@@ -1,5 +1,8 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
+
+import { groupBy } from "../../group-by.ts";
 import type { Finding, PinResult, RunResult } from "../../verdict/result.ts";
+import { allowances, contractOrigin } from "../contract-facts.ts";
 import { reproduceCommand } from "../reproduce.ts";
 import {
   countsText,
@@ -15,9 +18,8 @@ import {
   WORST_FIRST,
   worstVerdict,
 } from "../summary.ts";
-import { groupBy } from "../../group-by.ts";
 import { plural } from "../text.ts";
-import { Facts, Meter, Section } from "../ui/parts.tsx";
+import { type Fact, Facts, Meter, Section } from "../ui/parts.tsx";
 import { FindingCard } from "./finding.tsx";
 import { PinDetails } from "./pin-details.tsx";
 
@@ -48,8 +50,9 @@ export function Overview({ result, rows }: { result: RunResult; rows: MatrixRow[
     <div class="overview">
       <h1>{subjectTitle(result)}</h1>
       <p class="quiet">
-        {plural(rows.filter(({ scenario }) => scenario !== "*").length, "scenario")} on {plural(result.pins.length, "pin")},{" "}
-        {plural(result.findings.length, "finding")}.{notRun.length > 0 && ` Not run on real Hermes: ${notRun.join(", ")}.`}
+        {plural(rows.filter(({ scenario }) => scenario !== "*").length, "scenario")} on{" "}
+        {plural(result.pins.length, "pin")}, {plural(result.findings.length, "finding")}.
+        {notRun.length > 0 && ` Not run on real Hermes: ${notRun.join(", ")}.`}
       </p>
       {[...groupBy(result.pins, ({ host }) => host)]
         .sort(([a]) => (a === "hermes" ? -1 : 1))
@@ -84,7 +87,8 @@ export function Overview({ result, rows }: { result: RunResult; rows: MatrixRow[
           <Facts
             facts={[
               ["Plugin", result.subject && <code>{result.subject.digest}</code>],
-              ["Contract", result.subject && (result.contractFile ?? "none, so the strict promise applies")],
+              ["Contract", result.subject && contractOrigin(result)],
+              ...allowances(result.contract).map(([what, names]): Fact => [what, names.join(", ")]),
               ["Suite", <code>{result.suite.digest}</code>],
               ["Not covered", NOT_COVERED.join("; ")],
               ["Reproduce", <pre>{reproduceCommand(result)}</pre>],

@@ -1,8 +1,23 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
-import { DELIVERY_BUCKETS, type DeliveryBucket, type PinResult, type RunResult } from "../../verdict/result.ts";
+import {
+  type Coverage,
+  DELIVERY_BUCKETS,
+  type DeliveryBucket,
+  type PinResult,
+  type RunResult,
+} from "../../verdict/result.ts";
 import { behaviourFacts } from "../behaviour.ts";
-import { borrowedFrom, FAULT, ISOLATION, rulesUnconfirmed, statusText, statusTone } from "../summary.ts";
-import { Chip, type Column, Facts, Meter, numberColumn, Table, type Tone } from "../ui/parts.tsx";
+import {
+  borrowedFrom,
+  FAULT,
+  ISOLATION,
+  metCoverage,
+  registeredNames,
+  rulesUnconfirmed,
+  statusText,
+  statusTone,
+} from "../summary.ts";
+import { Chip, type Column, Facts, Meter, Table, type Tone } from "../ui/parts.tsx";
 
 export const BUCKETS: Record<DeliveryBucket, [Tone, string]> = {
   recorded: ["pass", "Recorded"],
@@ -29,9 +44,12 @@ export function PinDetails({ result, pin }: { result: RunResult; pin: PinResult 
           ["Python", pin.python],
           ["Isolation", pin.isolation && ISOLATION[pin.isolation]],
           ["Declared as", borrowedFrom(pin)],
-          ["Dispatch rules", rulesUnconfirmed(pin) ? `${pin.dispatcher}, not yet compared with a real pin` : pin.dispatcher],
+          [
+            "Dispatch rules",
+            rulesUnconfirmed(pin) ? `${pin.dispatcher}, not yet compared with a real pin` : pin.dispatcher,
+          ],
           ["Not certified", pin.reasons.join("; ")],
-          ["Registers", result.subject && code(pin.registered.join(", "))],
+          ["Registers", result.subject && code(registeredNames(pin).join(", "))],
           ...(result.subject ? [] : behaviourFacts(pin.measured)),
         ]}
       />
@@ -47,16 +65,16 @@ export function PinDetails({ result, pin }: { result: RunResult; pin: PinResult 
       )}
       <Titled
         title="Delivery coverage"
-        rows={pin.coverage}
+        rows={metCoverage(pin)}
         columns={[
           ["Event", ({ event, hook, join }) => <code title={`from ${hook}, joined by ${join}`}>{event}</code>],
           ["", ({ buckets }) => <Meter shares={DELIVERY_BUCKETS.map((name) => [...BUCKETS[name], buckets[name]])} />],
-          numberColumn("Expected", ({ expected }) => expected),
-          ...DELIVERY_BUCKETS.map((name) =>
-            numberColumn<PinResult["coverage"][number]>(BUCKETS[name][1], ({ buckets }) => buckets[name]),
+          ["Expected", ({ expected }) => expected, "number"],
+          ...DELIVERY_BUCKETS.map(
+            (name): Column<Coverage> => [BUCKETS[name][1], ({ buckets }) => buckets[name], "number"],
           ),
-          numberColumn("Twice", ({ duplicated }) => duplicated),
-          numberColumn("Invented", ({ invented }) => invented),
+          ["Twice", ({ duplicated }) => duplicated, "number"],
+          ["Invented", ({ invented }) => invented, "number"],
         ]}
       />
       <Titled
@@ -66,7 +84,7 @@ export function PinDetails({ result, pin }: { result: RunResult; pin: PinResult 
           ["Limitation", ({ id }) => code(id)],
           ["Whose", ({ owner }) => FAULT[owner], "nowrap"],
           ["Reason", ({ reason }) => reason, "prose"],
-          numberColumn("Gaps covered", ({ covered }) => covered),
+          ["Gaps covered", ({ covered }) => covered, "number"],
         ]}
       />
       <Titled
@@ -74,10 +92,10 @@ export function PinDetails({ result, pin }: { result: RunResult; pin: PinResult 
         rows={pin.timings ?? []}
         columns={[
           ["Hook", ({ hook }) => code(hook)],
-          numberColumn("Calls", ({ calls }) => calls),
-          numberColumn("Median, ms", ({ p50Ms }) => p50Ms),
-          numberColumn("p99, ms", ({ p99Ms }) => p99Ms),
-          numberColumn("Wrote to disk", ({ diskCalls }) => diskCalls),
+          ["Calls", ({ calls }) => calls, "number"],
+          ["Median, ms", ({ p50Ms }) => p50Ms, "number"],
+          ["p99, ms", ({ p99Ms }) => p99Ms, "number"],
+          ["Wrote to disk", ({ diskCalls }) => diskCalls, "number"],
         ]}
       />
     </details>

@@ -23,7 +23,9 @@ export function renderHtml(run: StoredResult): string {
         {rows.map((row) =>
           row.cells.map(
             (findings) =>
-              findings[0] && <CellPage id={cellId(result, rows, findings[0])} run={run} row={row} findings={findings} show={show} />,
+              findings[0] && (
+                <CellPage id={cellId(result, rows, findings[0])} run={run} row={row} findings={findings} show={show} />
+              ),
           ),
         )}
         <Texts />

@@ -47,8 +47,8 @@ function json(body: unknown, show: ShowText): ComponentChildren {
   const walk = (value: unknown, indent: string): ComponentChildren => {
     if (tools.has(value)) return show(textOf(value), tools.get(value));
     if (typeof value !== "object" || value === null) {
-      const shown = typeof value === "string" ? show(value) : value;
-      return shown === value ? JSON.stringify(value) : shown;
+      const shown = typeof value === "string" && show(value);
+      return shown && shown !== value ? shown : JSON.stringify(value);
     }
     const isList = Array.isArray(value);
     const entries = isList ? [...value.entries()] : Object.entries(objectOf(value));

@@ -25,7 +25,9 @@ export function createTextStore() {
       {[...ids].map(([text, id]) => (
         <pre id={id} popover="auto">
           {text.slice(0, MAX_LENGTH)}
-          {text.length > MAX_LENGTH && <b>{`\n\n${figure(text.length - MAX_LENGTH)} more characters are in the evidence.`}</b>}
+          {text.length > MAX_LENGTH && (
+            <b>{`\n\n${figure(text.length - MAX_LENGTH)} more characters are in the evidence.`}</b>
+          )}
         </pre>
       ))}
     </>

@@ -1,9 +1,10 @@
 import { SUBJECT } from "../../checks/views.ts";
 import { type EventOf, eventsOf, type HistoryEvent } from "../../evidence/history.ts";
-import { flatSteps, type Script } from "../../script/script.ts";
 import { groupBy } from "../../group-by.ts";
+import { flatSteps, type Script } from "../../script/script.ts";
 
-export type MarkKind = "turn" | "step" | "wire" | "unheard" | "delivered" | "overlap" | "blocked" | "suppressed" | "raised";
+export type MarkKind =
+  "turn" | "step" | "wire" | "unheard" | "delivered" | "overlap" | "blocked" | "suppressed" | "raised";
 
 export interface Mark {
   kind: MarkKind;
@@ -44,7 +45,10 @@ export function timeline(script: Script, history: readonly HistoryEvent[]): Time
   return {
     groups: [...groupBy(marks, ({ group }) => group)].map(([name, group]) => ({
       name,
-      lanes: [...groupBy(group, ({ lane }) => lane)].map(([lane, onLane]) => ({ name: lane, marks: onLane.map(squeeze) })),
+      lanes: [...groupBy(group, ({ lane }) => lane)].map(([lane, onLane]) => ({
+        name: lane,
+        marks: onLane.map(squeeze),
+      })),
     })),
     length: seqs.length,
     omitted: all.length - kept.length,
@@ -63,8 +67,14 @@ function closer(history: readonly HistoryEvent[], ends: Map<string, HistoryEvent
 
 function harnessMarks(script: Script, history: readonly HistoryEvent[]): Placed[] {
   const kinds = new Map(flatSteps(script.steps).map(({ id, kind }) => [id, kind]));
-  const stepEnd = closer(history, keyed(eventsOf(history, "step-end"), ({ step }) => step));
-  const holdEnd = closer(history, keyed(eventsOf(history, "released"), () => ""));
+  const stepEnd = closer(
+    history,
+    keyed(eventsOf(history, "step-end"), ({ step }) => step),
+  );
+  const holdEnd = closer(
+    history,
+    keyed(eventsOf(history, "released"), () => ""),
+  );
   const mark = (lane: string, kind: MarkKind, label: string, from: number, to = from): Placed[] => [
     { group: HARNESS, lane, kind, label, from, to },
   ];
@@ -80,7 +90,10 @@ function harnessMarks(script: Script, history: readonly HistoryEvent[]): Placed[
 }
 
 function turnMarks(history: readonly HistoryEvent[]): Placed[] {
-  const end = closer(history, keyed(eventsOf(history, "turn-end"), ({ turn }) => `${turn}`));
+  const end = closer(
+    history,
+    keyed(eventsOf(history, "turn-end"), ({ turn }) => `${turn}`),
+  );
   return eventsOf(history, "turn-start").map((start) => ({
     group: start.sessionId,
     lane: "turns",
@@ -92,7 +105,10 @@ function turnMarks(history: readonly HistoryEvent[]): Placed[] {
 }
 
 function dispatchMarks(history: readonly HistoryEvent[]): Placed[] {
-  const end = closer(history, keyed(eventsOf(history, "dispatch-end"), ({ dispatch }) => dispatch));
+  const end = closer(
+    history,
+    keyed(eventsOf(history, "dispatch-end"), ({ dispatch }) => dispatch),
+  );
   const enters = keyed(
     eventsOf(history, "enter").filter(({ plugin }) => plugin === SUBJECT),
     ({ dispatch }) => dispatch,

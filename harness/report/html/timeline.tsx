@@ -33,7 +33,10 @@ export function TimelineView({ evidence }: { evidence: Evidence }) {
   );
   const capped = omitted > 0 ? ` ${plural(omitted, "more hook call")} in the evidence are left out.` : "";
   return (
-    <Section title="Timeline" note={`By session and thread, in the order of events. Point at a bar for its name.${capped}`}>
+    <Section
+      title="Timeline"
+      note={`By session and thread, in the order of events. Point at a bar for its name.${capped}`}
+    >
       <div class="scroll">
         <div class="timeline" style={`min-width:${180 + length * PIXELS_PER_EVENT}px`}>
           {groups.map(({ name, lanes }) => (
@@ -49,7 +52,11 @@ export function TimelineView({ evidence }: { evidence: Evidence }) {
           ))}
         </div>
       </div>
-      <Legend entries={Object.entries(KINDS).flatMap(([kind, entry]) => (kind !== "turn" && used.has(kind as MarkKind) ? [entry] : []))} />
+      <Legend
+        entries={Object.entries(KINDS).flatMap(([kind, entry]) =>
+          kind !== "turn" && used.has(kind as MarkKind) ? [entry] : [],
+        )}
+      />
     </Section>
   );
 }

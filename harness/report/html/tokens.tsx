@@ -19,7 +19,8 @@ const POINTS: [string, (row: TokenRow, bucket: TokenBucket) => number | undefine
 ];
 
 const offBy = (row: TokenRow, bucket: TokenBucket, value = row.wire[bucket]) => value - row.wire[bucket];
-const differs = (row: TokenRow) => POINTS.some(([, of]) => TOKEN_BUCKETS.some((bucket) => offBy(row, bucket, of(row, bucket))));
+const differs = (row: TokenRow) =>
+  POINTS.some(([, of]) => TOKEN_BUCKETS.some((bucket) => offBy(row, bucket, of(row, bucket))));
 
 export function Tokens({ evidence }: { evidence: Evidence }) {
   const all = tokenRows(evidence).filter(({ replies }) => replies.length > 0);
@@ -54,7 +55,8 @@ export function Tokens({ evidence }: { evidence: Evidence }) {
                     const off = offBy(row, bucket, of(row, bucket));
                     return (
                       <td class="number">
-                        {off !== 0 && <span class="chip fail">{`${off > 0 ? "+" : "−"}${figure(Math.abs(off))}`}</span>} {figure(of(row, bucket))}
+                        {off !== 0 && <span class="chip fail">{`${off > 0 ? "+" : "−"}${figure(Math.abs(off))}`}</span>}{" "}
+                        {figure(of(row, bucket))}
                       </td>
                     );
                   })}

@@ -64,12 +64,12 @@ export function Figures({ figures }: { figures: [label: string, value: string, n
 export type Column<Row> = [
   heading: string,
   cell: (row: Row) => ComponentChildren,
+  /** In a `number` column, a number is formatted, and no value is a dash. */
   style?: "number" | "prose" | "nowrap",
 ];
 
-export function numberColumn<Row>(heading: string, value: (row: Row) => number | null | undefined): Column<Row> {
-  return [heading, (row) => figure(value(row)), "number"];
-}
+const asFigure = (value: ComponentChildren) =>
+  typeof value === "number" || value === null || value === undefined ? figure(value) : value;
 
 export function Table<Row>({ rows, columns }: { rows: readonly Row[]; columns: Column<Row>[] }) {
   return (
@@ -86,7 +86,7 @@ export function Table<Row>({ rows, columns }: { rows: readonly Row[]; columns: C
           {rows.map((row) => (
             <tr>
               {columns.map(([, cell, style]) => (
-                <td class={style}>{cell(row)}</td>
+                <td class={style}>{style === "number" ? asFigure(cell(row)) : cell(row)}</td>
               ))}
             </tr>
           ))}

@@ -45,7 +45,10 @@ export function requestParts(body: unknown): RequestParts {
   const { messages, input, tools, ...envelope } = Array.isArray(body) ? { messages: body } : objectOf(body);
   return {
     envelope,
-    messages: typeof input === "string" ? [messageOf({ role: "user", content: input })] : listOf(messages ?? input).map(messageOf),
+    messages:
+      typeof input === "string"
+        ? [messageOf({ role: "user", content: input })]
+        : listOf(messages ?? input).map(messageOf),
     tools: listOf(tools).map((schema) => ({ name: callOf(schema).name || textOf(objectOf(schema).type), schema })),
   };
 }

@@ -45,7 +45,9 @@ export function RequestView(props: { body: unknown; raw: ComponentChildren; labe
   return (
     <>
       {Object.keys(envelope).length > 0 && <h3>{labels.envelope}</h3>}
-      <Facts facts={Object.entries(envelope).map(([key, value]) => [key, <div class="said">{show(textOf(value))}</div>])} />
+      <Facts
+        facts={Object.entries(envelope).map(([key, value]) => [key, <div class="said">{show(textOf(value))}</div>])}
+      />
       <h3>
         {labels.messages} <span class="quiet">{messages.length}</span>
       </h3>

@@ -1,0 +1,27 @@
+import { basename } from "node:path";
+import type { RunManifest } from "../evidence/evidence.ts";
+import type { Contract } from "../spec/contract.ts";
+
+/** Which contract applied, in words that hold on any machine. */
+export function contractOrigin({ contractFile, contractGiven }: RunManifest): string {
+  if (contractFile === null) return "none, so the strict promise applies";
+  if (contractGiven) return contractFile;
+  const name = basename(contractFile);
+  return name === "hermes-certify.yaml" ? `the plugin's own ${name}` : `${name}, which comes with hermes-certify`;
+}
+
+const ALLOWANCES: Record<keyof Contract["allow"], string> = {
+  content: "keep this content",
+  writes: "write outside its profile",
+  connections: "connect to",
+  programs: "start",
+  changes: "change what passes through",
+};
+
+/** Where a contract promises less than the strict one, without which a pass would say too much. */
+export function allowances({ allow }: Contract): [what: string, names: string[]][] {
+  return Object.entries(ALLOWANCES).flatMap(([key, what]): [string, string[]][] => {
+    const names = allow[key as keyof typeof ALLOWANCES];
+    return names.length > 0 ? [[`The plugin may ${what}`, names]] : [];
+  });
+}
