@@ -33,7 +33,7 @@ export interface LedgerRecord {
 export interface LedgerProblem {
   file: string;
   index?: number;
-  /** `torn`: an unfinished last line. `malformed`: any other bad record or value. `unreadable`: past a limit, or not to be opened. */
+  /** `torn`: a line or document that stops part-way. `malformed`: any other bad record or value. `unreadable`: past a limit, or not to be opened. */
   kind: "torn" | "malformed" | "unreadable";
   message: string;
 }

@@ -3,6 +3,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import Database from "better-sqlite3";
 
+export const SQLITE_SIDE_FILE = /-(wal|shm|journal)$/;
+
 /** Opens a copy, with its log: opening a database replays that log, and stored evidence must stay as it was. */
 export function withSqliteCopy<T>(file: string, use: (db: Database.Database) => T): T {
   const folder = mkdtempSync(join(tmpdir(), "hermes-certify-db-"));

@@ -13,34 +13,47 @@ export interface Account {
 }
 
 export interface State {
-  sessions: (Account & { id: string; parentId: string | null })[];
+  sessions: (Account & { id: string; parentId: string | null; startedAt: number | null; toolCalls: number })[];
   /** Per session, model and task. The task of the main loop is empty. */
   usage: (Account & { session: string; model: string; task: string })[];
 }
 
-type Row = Usage & { apiCalls: number | null; costUsd: number | null };
+type Cells = Record<string, string | number | null | undefined>;
 
-const ACCOUNT = `${TOKEN_BUCKETS.join(", ")}, api_call_count AS apiCalls,
-  coalesce(nullif(actual_cost_usd, 0), nullif(estimated_cost_usd, 0)) AS costUsd`;
+const ACCOUNT_COLUMNS = [...TOKEN_BUCKETS, "api_call_count", "actual_cost_usd", "estimated_cost_usd"];
 
-function accountOf(row: Row): Account {
-  const usage = Object.fromEntries(TOKEN_BUCKETS.map((bucket) => [bucket, row[bucket] ?? 0])) as Usage;
-  return { usage, apiCalls: row.apiCalls ?? 0, costUsd: row.costUsd };
+function accountOf(row: Cells): Account {
+  const usage = Object.fromEntries(TOKEN_BUCKETS.map((bucket) => [bucket, Number(row[bucket] ?? 0)])) as Usage;
+  return {
+    usage,
+    apiCalls: Number(row.api_call_count ?? 0),
+    costUsd: Number(row.actual_cost_usd || row.estimated_cost_usd) || null,
+  };
+}
+
+/** An older schema lacks some columns, and some tables. */
+function select(db: Database.Database, table: string, wanted: string[]): Cells[] {
+  const present = db.prepare<[string], string>("SELECT name FROM pragma_table_info(?)").pluck().all(table);
+  const columns = [...wanted, ...ACCOUNT_COLUMNS].filter((name) => present.includes(name));
+  return columns.length === 0 ? [] : db.prepare<[], Cells>(`SELECT ${columns.join(", ")} FROM ${table}`).all();
 }
 
 /** What Hermes accounted. */
 export function readState(db: Database.Database): State {
-  const tables = db.prepare<[], string>("SELECT name FROM sqlite_schema").pluck().all();
-  const select = <T>(table: string, columns: string): (Row & T)[] =>
-    tables.includes(table) ? db.prepare<[], Row & T>(`SELECT ${columns}, ${ACCOUNT} FROM ${table}`).all() : [];
-  const sessions = select<{ id: string; parentId: string | null }>("sessions", "id, parent_session_id AS parentId");
-  const usage = select<{ session: string; model: string; task: string }>(
-    "session_model_usage",
-    "session_id AS session, model, task",
-  );
   return {
-    sessions: sessions.map((row) => ({ id: row.id, parentId: row.parentId, ...accountOf(row) })),
-    usage: usage.map((row) => ({ session: row.session, model: row.model, task: row.task, ...accountOf(row) })),
+    sessions: select(db, "sessions", ["id", "parent_session_id", "started_at", "tool_call_count"]).map((row) => ({
+      id: String(row.id),
+      parentId: row.parent_session_id ? String(row.parent_session_id) : null,
+      startedAt: typeof row.started_at === "number" ? row.started_at * 1000 : null,
+      toolCalls: Number(row.tool_call_count ?? 0),
+      ...accountOf(row),
+    })),
+    usage: select(db, "session_model_usage", ["session_id", "model", "task"]).map((row) => ({
+      session: String(row.session_id),
+      model: String(row.model ?? ""),
+      task: String(row.task ?? ""),
+      ...accountOf(row),
+    })),
   };
 }
 

@@ -1,12 +1,12 @@
 import * as z from "zod";
-import { ledgerSchema } from "./ledger.ts";
+import { ledgerSchema, relativePath } from "./ledger.ts";
 import { limitationSchema } from "./limitation.ts";
 import { CONTENT_CLASSES } from "./vocabulary.ts";
 
 const strings = z.array(z.string().min(1)).default([]);
 const toolCall = z.strictObject({ tool: z.string().min(1), args: z.record(z.string(), z.json()).default({}) });
 
-export const contractSchema = z.strictObject({
+const writtenSchema = z.strictObject({
   plugin: z
     .strictObject({
       source: z.string().optional().describe("As PLUGIN on the command line. A folder is relative to the contract."),
@@ -14,7 +14,7 @@ export const contractSchema = z.strictObject({
       dependencies: strings.describe("Python requirements."),
       env: z.record(z.string(), z.string()).default({}).describe("May use {endpoint}, {profile}, {home} and {work}."),
       config: z.record(z.string(), z.json()).default({}).describe("Merged into each profile's config.yaml."),
-      files: z.record(z.string(), z.string()).default({}).describe("Seed files below each profile's home, by path."),
+      files: z.record(relativePath, z.string()).default({}).describe("Seed files below each profile's home, by path."),
       provider_reply: z.string().optional().describe("The reply to requests that the plugin itself sends the model."),
     })
     .prefault({}),
@@ -23,6 +23,10 @@ export const contractSchema = z.strictObject({
     .strictObject({
       when: z.enum(["immediate", "timer", "turn_end", "exit"]).default("exit"),
       seconds: z.number().min(0).max(30).default(0).describe("For a timer: how long to wait before an orderly exit."),
+    })
+    .refine(({ when, seconds }) => when !== "timer" || seconds > 0, {
+      path: ["seconds"],
+      error: "a timer needs its period",
     })
     .prefault({}),
   allow: z
@@ -47,7 +51,22 @@ export const contractSchema = z.strictObject({
     .array(z.strictObject({ run: z.string().min(1), expect: strings.describe("Text that the reply must hold.") }))
     .default([])
     .describe("Slash commands to call after a turn, such as `/receipts status`."),
-  limitations: z.array(limitationSchema).default([]),
+  limitations: z
+    .array(limitationSchema)
+    .superRefine((all, context) => {
+      for (const [index, { id }] of all.entries()) {
+        if (all.findIndex((other) => other.id === id) < index)
+          context.addIssue({ code: "custom", path: [index, "id"], message: `${id} is used twice` });
+      }
+    })
+    .default([]),
+});
+
+/** To declare an OTLP ledger is to say that the plugin exports. */
+export const contractSchema = writtenSchema.overwrite((contract) => {
+  const { ledgers, allow } = contract;
+  const implied = ledgers.some(({ format }) => format === "otlp") && !allow.connections.includes("export");
+  return implied ? { ...contract, allow: { ...allow, connections: [...allow.connections, "export"] } } : contract;
 });
 export type Contract = z.infer<typeof contractSchema>;
 

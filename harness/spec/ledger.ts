@@ -1,5 +1,6 @@
 import * as z from "zod";
-import { EVENT_KINDS, TOKEN_BUCKETS } from "./vocabulary.ts";
+import { shorthand } from "./shorthand.ts";
+import { EVENT_KINDS, TOKEN_BUCKETS, TOOL_STATUSES } from "./vocabulary.ts";
 
 /** Beside the events: a report of dropped records, a statement of capability, and a writer's health. */
 export const RECORD_KINDS = [...EVENT_KINDS, "drop", "capability", "health"] as const;
@@ -49,31 +50,99 @@ export const FIELDS = [...TEXT_FIELDS, ...NUMBER_FIELDS, ...TIME_FIELDS, ...BOOL
 export type Field = (typeof FIELDS)[number];
 
 const scalar = z.union([z.string(), z.number(), z.boolean(), z.null()]);
+const recordPath = z.string().min(1);
 
-const fieldSchema = z.preprocess(
-  (value) => (typeof value === "string" ? { path: value } : value),
+/** A path that stays below its root. */
+export const relativePath = z
+  .string()
+  .refine((path) => !path.includes("\\"), "write / between folders")
+  .refine(
+    (path) => !/^[/~$]|(^|\/)\.\.?(\/|$)|^$|\/$/.test(path),
+    "give a file's path below the root, with no /, ~, $, . or .. to lead it",
+  );
+
+const fieldSchema = shorthand(
+  "path",
   z.strictObject({
-    path: z.string().min(1).describe("A dotted path into the record. It may lead through JSON held in a string."),
-    values: z.record(z.string(), scalar).optional().describe("The plugin's own words, and what each means."),
-    unit: z.enum(["s", "ms", "us", "ns"]).optional(),
+    path: recordPath.describe(
+      "A dotted path into the record. It may begin with ../ and lead through JSON in a string.",
+    ),
+    values: z
+      .record(z.string(), scalar)
+      .optional()
+      .describe('The plugin\'s own words, and what each means. "" stands for none, and "*" for any other.'),
+    unit: z.enum(["s", "ms", "us", "ns"]).optional().describe("Of a time or a duration that is a number."),
     hash: z.enum(["md5", "sha1", "sha256"]).optional().describe("The id is stored as this hex digest, or its start."),
+    plus: z.array(recordPath).optional().describe("Numbers to add to it."),
+    minus: z.array(recordPath).optional().describe("Numbers to take from it."),
   }),
 );
+export type FieldMapping = z.infer<typeof fieldSchema>;
 
-const recordSchema = z.strictObject({
-  event: z.enum(RECORD_KINDS),
-  when: z.record(z.string(), z.union([scalar, z.array(scalar)])).default({}),
-  hook: z.string().optional().describe("The hook or middleware that the record is written from, if not the usual."),
-  fields: z.partialRecord(z.enum(FIELDS), fieldSchema).default({}),
-});
+/** The fields that each option means anything for. */
+const OPTION_FIELDS: Record<string, readonly Field[]> = {
+  unit: [...TIME_FIELDS, "duration_ms"],
+  hash: ["session", "turn", "request", "call", "child_session"],
+  plus: NUMBER_FIELDS,
+  minus: NUMBER_FIELDS,
+};
+
+const conditionSchema = z.union(
+  [scalar, z.array(scalar), z.strictObject({ present: z.boolean() }), z.strictObject({ starts_with: z.string() })],
+  { error: "give a value, a list of values, { present: true } or { starts_with: TEXT }" },
+);
+export type Condition = z.infer<typeof conditionSchema>;
+
+const recordSchema = z
+  .strictObject({
+    event: z.enum(RECORD_KINDS),
+    when: z.record(z.string(), conditionSchema).default({}).describe("Which items are such records, by path."),
+    hook: z.string().optional().describe("The hook or middleware that the record is written from, if not the usual."),
+    only: z
+      .array(z.enum(TOOL_STATUSES))
+      .min(1)
+      .optional()
+      .describe("For a ledger of violations: only tool calls with these outcomes must have a record."),
+    fields: z.partialRecord(z.enum(FIELDS), fieldSchema).default({}),
+  })
+  .superRefine(({ event, only, fields }, context) => {
+    const refuse = (path: string[], message: string): void => context.addIssue({ code: "custom", path, message });
+    if (only && !event.startsWith("tool.")) refuse(["only"], "only tool.start and tool.end can have it");
+    for (const [field, mapping] of Object.entries(fields)) {
+      for (const [option, allowed] of Object.entries(OPTION_FIELDS)) {
+        if (option in mapping && !allowed.includes(field as Field))
+          refuse(["fields", field, option], `it is for ${allowed.join(", ")}`);
+      }
+    }
+    for (const [word, meaning] of Object.entries((event === "tool.end" && fields.status?.values) || {})) {
+      if (TOOL_STATUSES.some((status) => status === meaning)) continue;
+      refuse(["fields", "status", "values", word], `found ${meaning}; allowed values: ${TOOL_STATUSES.join(", ")}`);
+    }
+  });
 export type RecordMapping = z.infer<typeof recordSchema>;
 
-export const ledgerSchema = z.strictObject({
-  format: z.enum(["jsonl", "json", "sqlite", "otlp"]),
-  root: z.enum(["profile", "home", "work", "plugin"]).default("profile"),
-  path: z.string().optional().describe("A glob below the root. OTLP has none."),
-  query: z.string().optional().describe("For SQLite: the SELECT that gives one row per record."),
-  each: z.string().optional().describe("A dotted path to the list of records inside a document."),
-  records: z.array(recordSchema).min(1),
-});
+export const ledgerSchema = z
+  .strictObject({
+    format: z.enum(["jsonl", "json", "sqlite", "otlp"]),
+    root: z.enum(["profile", "home", "work", "plugin"]).default("profile"),
+    path: relativePath.optional().describe("A glob below the root. OTLP has none."),
+    query: z.string().min(1).optional().describe("For SQLite: the SELECT that gives one row per record."),
+    each: recordPath
+      .optional()
+      .describe("A dotted path to the records inside a document. * takes every value of a map."),
+    records: z.array(recordSchema).min(1),
+  })
+  .superRefine((spec, context) => {
+    for (const [key, needed] of [
+      ["path", spec.format !== "otlp"],
+      ["query", spec.format === "sqlite"],
+    ] as const) {
+      if (needed === (spec[key] !== undefined)) continue;
+      context.addIssue({
+        code: "custom",
+        path: [key],
+        message: `the format ${spec.format} ${needed ? "needs one" : "has none"}`,
+      });
+    }
+  });
 export type LedgerSpec = z.infer<typeof ledgerSchema>;

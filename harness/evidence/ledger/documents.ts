@@ -3,8 +3,9 @@ import type { Contract } from "../../spec/contract.ts";
 import { LAUNCH_PROFILE, profileOf } from "../box.ts";
 import type { Ledger, LedgerRecord } from "../ledger-record.ts";
 import { sinkInto } from "./collect.ts";
-import { readText } from "./formats.ts";
+import { visitChunks } from "./formats.ts";
 import { ledgerGlobs } from "./globs.ts";
+import { mapperFor } from "./mapper.ts";
 
 /** The records in files that were copied out while a scenario ran. */
 export function mapDocuments(
@@ -16,7 +17,7 @@ export function mapDocuments(
   for (const { path, text } of documents) {
     for (const { spec, glob } of ledgerGlobs(contract, [profileOf(path) ?? LAUNCH_PROFILE], pluginName)) {
       if (spec.format !== "sqlite" && picomatch.isMatch(path, glob, { dot: true }))
-        readText(spec, text, sinkInto(ledger, path));
+        visitChunks(spec.format, path, [Buffer.from(text)], mapperFor(spec, sinkInto(ledger, path)));
     }
   }
   return ledger.records;

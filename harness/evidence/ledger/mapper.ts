@@ -1,73 +1,112 @@
-import {
-  BOOLEAN_FIELDS,
-  type Field,
-  JSON_FIELDS,
-  type LedgerSpec,
-  NUMBER_FIELDS,
-  type RecordMapping,
-  TIME_FIELDS,
-} from "../../spec/ledger.ts";
-import type { RecordFields } from "../ledger-record.ts";
-import { getter, parsed } from "./path.ts";
+import { groupBy } from "../../group-by.ts";
+import type { Condition, Field, LedgerSpec, RecordMapping } from "../../spec/ledger.ts";
+import type { LedgerProblem, RecordFields } from "../ledger-record.ts";
+import { fieldReader, WRONG_KIND } from "./fields.ts";
+import { isObject, PastLimit } from "./json.ts";
+import { getter, type Item, itemsAt } from "./path.ts";
 
-const TO_MS = { s: 1000, ms: 1, us: 1e-3, ns: 1e-6 };
-
-/** Undefined for a value of the wrong kind. */
-type Convert = (value: unknown) => unknown;
-
-function toNumber(value: unknown): number | undefined {
-  const number = typeof value === "string" && value.trim() !== "" ? Number(value) : value;
-  return typeof number === "number" && Number.isFinite(number) ? number : undefined;
+interface ProblemSink {
+  problem(kind: LedgerProblem["kind"], message: string, index?: number): void;
 }
 
-function converter(field: Field, unit: keyof typeof TO_MS = "ms"): Convert {
-  const among = (names: readonly Field[]): boolean => names.includes(field);
-  const scaled: Convert = (value) => {
-    const number = toNumber(value);
-    return number && number * TO_MS[unit];
-  };
-  if (among(NUMBER_FIELDS)) return scaled;
-  if (among(TIME_FIELDS)) return (value) => scaled(value) ?? toNumber(Date.parse(String(value)));
-  if (among(BOOLEAN_FIELDS))
-    return (value) => (typeof value === "boolean" ? value : value === 1 || value === 0 ? value === 1 : undefined);
-  if (among(JSON_FIELDS)) return parsed;
-  return (value) => (typeof value === "object" ? undefined : String(value));
-}
-
-export interface Sink {
+export interface Sink extends ProblemSink {
   record(mapping: RecordMapping, fields: RecordFields, index: number): void;
-  problem(kind: "torn" | "malformed" | "unreadable", message: string, index?: number): void;
 }
 
-/** Gives the sink a record for each mapping that an item fits. */
-export function mapperFor(spec: LedgerSpec, sink: Sink): (item: unknown, index: number) => void {
-  const compiled = spec.records.map((mapping) => ({
+/** Takes what a source holds, before any mapping: lines, files, rows or spans. */
+export interface DocumentSink extends ProblemSink {
+  document(item: Item, index: number): void;
+}
+
+/** As conditions compare a value: `1` is `"1"`, and null is absence. */
+function wordOf(value: unknown): string | undefined {
+  return typeof value === "string"
+    ? value
+    : value === undefined || value === null
+      ? undefined
+      : isObject(value)
+        ? "{}"
+        : String(value);
+}
+
+/** The values that meet a condition, if it lists them. */
+function wordsOf(condition: Condition | undefined): (string | undefined)[] | undefined {
+  if (Array.isArray(condition)) return condition.map(wordOf);
+  return condition === undefined || isObject(condition) ? undefined : [wordOf(condition)];
+}
+
+export function meets(path: string, condition: Condition): (item: Item) => boolean {
+  const get = getter(path);
+  if (isObject(condition) && "present" in condition)
+    return (item) => (wordOf(get(item)) !== undefined) === condition.present;
+  if (isObject(condition) && "starts_with" in condition)
+    return (item) => wordOf(get(item))?.startsWith(condition.starts_with) ?? false;
+  const words = wordsOf(condition) ?? [];
+  return (item) => words.includes(wordOf(get(item)));
+}
+
+function compile(mapping: RecordMapping) {
+  return {
     mapping,
-    conditions: Object.entries(mapping.when).map(([path, wanted]) => ({
-      get: getter(path),
-      wanted: [wanted].flat() as unknown[],
-    })),
-    readers: Object.entries(mapping.fields).map(([field, { path, values, unit }]) => ({
+    conditions: Object.entries(mapping.when).map(([path, condition]) => meets(path, condition)),
+    readers: Object.entries(mapping.fields).map(([field, how]) => ({
       field,
-      path,
-      values,
-      get: getter(path),
-      convert: converter(field as Field, unit),
+      path: how.path,
+      read: fieldReader(field as Field, how),
     })),
-  }));
-  return (item, index) => {
-    for (const { mapping, conditions, readers } of compiled) {
-      if (!conditions.every(({ get, wanted }) => wanted.includes(get(item) ?? null))) continue;
+  };
+}
+type Compiled = ReturnType<typeof compile>;
+
+/** Narrows the mappings to try by the path that most of them test, so that a record costs the same however many there are. */
+function shortlister(all: Compiled[]): (item: Item) => Compiled[] {
+  const paths = groupBy(
+    all.flatMap(({ mapping }) => Object.keys(mapping.when)),
+    (path) => path,
+  );
+  const [path] = [...paths.values()].sort((a, b) => b.length - a.length)[0] ?? [];
+  if (path === undefined) return () => all;
+  const get = getter(path);
+  const listed = ({ mapping }: Compiled) => wordsOf(mapping.when[path]);
+  const words = all.flatMap((each) => listed(each) ?? []);
+  const byWord = new Map(words.map((word) => [word, all.filter((each) => listed(each)?.includes(word) ?? true)]));
+  const others = all.filter((each) => !listed(each));
+  return (item) => byWord.get(wordOf(get(item))) ?? others;
+}
+
+/** Gives the sink a record for each mapping that an item of a document fits. */
+export function mapperFor(spec: LedgerSpec, sink: Sink): DocumentSink {
+  const shortlist = shortlister(spec.records.map(compile));
+  const steps = spec.each?.split(".") ?? [];
+  let count = 0;
+
+  function map(item: Item, index: number): void {
+    if (!isObject(item.value)) {
+      sink.problem("malformed", "it is not a JSON object", index);
+      return;
+    }
+    for (const { mapping, conditions, readers } of shortlist(item)) {
+      if (!conditions.every((holds) => holds(item))) continue;
       const fields: Record<string, unknown> = {};
-      for (const { field, path, values, get, convert } of readers) {
-        const own = get(item);
-        const value = values && Object.hasOwn(values, String(own)) ? values[String(own)] : own;
-        if (value === undefined || value === null) continue;
-        const converted = convert(value);
-        if (converted === undefined) sink.problem("malformed", `${path} cannot be a ${field}`, index);
-        else fields[field] = converted;
+      for (const { field, path, read } of readers) {
+        const value = read(item);
+        if (value === WRONG_KIND) sink.problem("malformed", `its ${path} cannot be read as ${field}`, index);
+        else if (value !== undefined) fields[field] = value;
       }
       sink.record(mapping, fields, index);
     }
+  }
+
+  return {
+    problem: (kind, message, index) => sink.problem(kind, message, index),
+    document(item, index) {
+      try {
+        if (steps.length === 0 && !Array.isArray(item.value)) map(item, index);
+        else for (const inner of itemsAt(item, steps)) map(inner, spec.format === "json" ? ++count : index);
+      } catch (error) {
+        if (!(error instanceof PastLimit)) throw error;
+        sink.problem("unreadable", error.message, index);
+      }
+    },
   };
 }

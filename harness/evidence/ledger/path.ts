@@ -1,32 +1,62 @@
-export type Getter = (item: unknown) => unknown;
+import { isObject, parsed } from "./json.ts";
 
-/** JSON held in a string, or the string itself if it holds none. */
-export function parsed(value: unknown): unknown {
-  if (typeof value !== "string") return value;
-  try {
-    return JSON.parse(value);
-  } catch {
-    return value;
-  }
+/** A value in its place: inside a document, a parent span or a file. */
+export interface Item {
+  value: unknown;
+  /** Its key in the map that holds it. A document's is its file's name, and the level above has the folder's. */
+  key?: string;
+  parent?: Item;
 }
 
-/** Follows a dotted path. A key may itself hold dots, as an OTLP attribute's does. */
+export const UP = "../";
+export const KEY = "$key";
+export const ANY_KEY = "*";
+
+export type Getter = (item: Item) => unknown;
+
+/** Follows a path from an item. Each leading `../` goes up one level. */
 export function getter(path: string): Getter {
-  const steps = [...path.matchAll(/\./g)].map(({ index }) => ({
+  if (path.startsWith(UP)) {
+    const above = getter(path.slice(UP.length));
+    return ({ parent }) => parent && above(parent);
+  }
+  if (path === KEY) return ({ key }) => key;
+  if (!path.includes(".") && !(path in Object.prototype))
+    return ({ value }) => (value as Record<string, unknown> | undefined)?.[path];
+  const down = descent(path);
+  return ({ value }) => down(value);
+}
+
+/** A key may itself hold dots, as an OTLP attribute's does, so every split of the path is tried. */
+function descent(path: string): (value: unknown) => unknown {
+  const splits = [...path.matchAll(/\./g)].map(({ index }) => ({
     key: path.slice(0, index),
     rest: path.slice(index + 1),
-    next: undefined as Getter | undefined,
+    next: undefined as ((value: unknown) => unknown) | undefined,
   }));
-  return (item) => {
-    const holder = parsed(item) as Record<string, unknown> | null;
-    if (typeof holder !== "object" || holder === null) return undefined;
+  return (value) => {
+    const holder = parsed(value);
+    if (!isObject(holder)) return undefined;
     if (Object.hasOwn(holder, path)) return holder[path];
-    for (const step of steps) {
-      if (!Object.hasOwn(holder, step.key)) continue;
-      step.next ??= getter(step.rest);
-      const found = step.next(holder[step.key]);
+    for (const split of splits) {
+      if (!Object.hasOwn(holder, split.key)) continue;
+      split.next ??= descent(split.rest);
+      const found = split.next(holder[split.key]);
       if (found !== undefined) return found;
     }
     return undefined;
   };
+}
+
+/** The items at the end of some steps. A list on the way stands for each of its entries. */
+export function itemsAt(item: Item, steps: readonly string[]): Item[] {
+  const { value } = item;
+  if (Array.isArray(value)) return value.flatMap((entry) => itemsAt({ ...item, value: parsed(entry) }, steps));
+  const [step, ...rest] = steps;
+  if (step === undefined) return [item];
+  if (!isObject(value)) return [];
+  const keys = step === ANY_KEY ? Object.keys(value) : Object.hasOwn(value, step) ? [step] : [];
+  return keys.flatMap((key) =>
+    value[key] === null ? [] : itemsAt({ value: parsed(value[key]), key, parent: item }, rest),
+  );
 }

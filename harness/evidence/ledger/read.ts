@@ -2,41 +2,56 @@ import { join } from "node:path";
 import picomatch from "picomatch";
 import { derived } from "../../checks/check.ts";
 import { messageOf } from "../../errors.ts";
-import { groupBy } from "../../group-by.ts";
-import type { Evidence } from "../evidence.ts";
+import type { LedgerSpec } from "../../spec/ledger.ts";
+import type { Evidence, FileEntry, Recording } from "../evidence.ts";
 import type { Ledger } from "../ledger-record.ts";
-import { readStoredFile } from "../run-store.ts";
-import { withSqliteCopy } from "../sqlite.ts";
+import { SQLITE_SIDE_FILE, withSqliteCopy } from "../sqlite.ts";
 import { sinkInto } from "./collect.ts";
-import { readRows, readText } from "./formats.ts";
+import { readFile, readRows } from "./formats.ts";
 import { ledgerGlobs } from "./globs.ts";
+import { mapperFor, type Sink } from "./mapper.ts";
+import { OTLP_FILE, visitExports } from "./otlp.ts";
 
 /** Every record that the subject left, by its contract's mappings. */
 export const readLedger = derived(({ contract, script, subject, run }: Evidence): Ledger => {
   const ledger: Ledger = { records: [], problems: [] };
+  const attempt = (file: string, read: (sink: Sink) => void): void => {
+    try {
+      read(sinkInto(ledger, file));
+    } catch (error) {
+      ledger.problems.push({ file, kind: "unreadable", message: messageOf(error) });
+    }
+  };
   const globs = ledgerGlobs(
     contract,
     script.profiles.map(({ name }) => name),
     subject?.name ?? "",
   );
-  for (const [spec, places] of groupBy(globs, ({ spec }) => spec)) {
+  for (const spec of contract.ledgers) {
+    if (spec.format === "otlp") attempt(OTLP_FILE, (sink) => visitExports(run.history, mapperFor(spec, sink)));
     const matches = picomatch(
-      places.map(({ glob }) => glob),
+      globs.flatMap((each) => (each.spec === spec ? each.glob : [])),
       { dot: true },
     );
-    for (const file of run.files.filter(
-      ({ kind, origin, path }) => kind === "file" && origin !== "seeded" && matches(path),
-    )) {
-      const sink = sinkInto(ledger, file.path);
-      try {
-        if (!file.stored) sink.problem("unreadable", "it is past a limit, and was not kept");
-        else if (spec.format === "sqlite")
-          withSqliteCopy(join(run.filesDir, file.path), (db) => readRows(spec, db, sink));
-        else readText(spec, new TextDecoder().decode(readStoredFile(run, file)), sink);
-      } catch (error) {
-        sink.problem("unreadable", messageOf(error));
-      }
-    }
+    const files = run.files.filter(
+      ({ kind, origin, path }) => kind !== "directory" && origin !== "seeded" && matches(path),
+    );
+    for (const file of files) attempt(file.path, (sink) => readStored(spec, run, file, sink));
   }
-  return ledger;
+  // Several ledgers may read one file.
+  const problems = new Map(ledger.problems.map((problem) => [JSON.stringify(problem), problem]));
+  return { records: ledger.records, problems: [...problems.values()] };
 });
+
+function readStored(spec: LedgerSpec, run: Recording, { path, kind }: FileEntry, sink: Sink): void {
+  const database = spec.format === "sqlite";
+  if (database && SQLITE_SIDE_FILE.test(path)) return;
+  if (kind !== "file") throw new Error("it is not a regular file, and no link is followed");
+  const parts = run.files.filter(
+    (each) => each.path === path || (database && each.path.replace(SQLITE_SIDE_FILE, "") === path),
+  );
+  if (parts.some(({ stored }) => !stored)) throw new Error("it is past a limit, and was not kept");
+  const file = join(run.filesDir, path);
+  if (database) withSqliteCopy(file, (db) => readRows(spec, db, sink));
+  else readFile(spec, file, sink);
+}
