@@ -1,5 +1,6 @@
 import junit, { type Builder } from "junit-report-builder";
 import type { Finding, RunResult } from "../verdict/result.ts";
+import { adviceOf, entryToPaste } from "./remedy.ts";
 import { FAULT, scenarioLabel, statusText, subjectTitle } from "./summary.ts";
 import { printable, printableLines } from "./text.ts";
 
@@ -28,13 +29,14 @@ export function renderJunit(result: RunResult): string {
   return `${builder.build()}\n`;
 }
 
-function details({ expected, message, blame, limitations, remedy, replay }: Finding): string {
+function details(finding: Finding): string {
+  const { expected, message, blame, limitations, remedy, replay } = finding;
   const lines = [
     expected && `expected: ${printable(expected)}`,
     `seen: ${printable(message)}`,
     blame && `fault: ${FAULT[blame]}`,
     limitations?.length && `limitations: ${printable(limitations.join(", "))}`,
-    remedy && `do: ${printableLines(remedy).join("\n")}`,
+    remedy && `do: ${printableLines(`${adviceOf(finding)}\n${entryToPaste([finding])}`).join("\n")}`,
     replay && `replay: ${printable(replay)}`,
   ];
   // The builder writes this as CDATA, and guards against only the first `]]>` in it.

@@ -1,13 +1,14 @@
+import type { Gap } from "../checks/check.ts";
 import { distinct, groupBy } from "../group-by.ts";
 import { CHECK_FAMILIES } from "../spec/vocabulary.ts";
+import { withinBound } from "../verdict/limitations.ts";
 import { DELIVERY_BUCKETS, type Finding, type PinResult, type RunResult, VERDICTS } from "../verdict/result.ts";
 import { behaviourFacts } from "./behaviour.ts";
-import { blocks, bullets, code, codes, fenced, section, table, text } from "./markdown-syntax.ts";
+import { blocks, bullets, code, codes, section, table, text } from "./markdown-syntax.ts";
 import {
   borrowedFrom,
   checksOf,
   FAULT,
-  type Fold,
   fold,
   ISOLATION,
   type LimitationUse,
@@ -15,6 +16,7 @@ import {
   metCoverage,
   registeredNames,
   scenariosOf,
+  WHOLE_SCENARIO,
   worstVerdict,
 } from "./summary.ts";
 import { clip, compareText, plural } from "./text.ts";
@@ -30,7 +32,7 @@ export function pinChapter(result: RunResult, pin: PinResult): string {
     `Hermes ${text(pin.name)}`,
     blocks(
       identity(pin),
-      section(3, "Failures", failures(findings, 4)),
+      section(3, "Failures", failures(findings)),
       section(3, "Capabilities", capabilities(result, pin, findings)),
       !result.subject && section(3, "Measured behaviour", measured(pin)),
       section(3, "Scenarios", scenarios(findings)),
@@ -61,24 +63,27 @@ function scenarioList(findings: readonly Finding[]): string {
   return names.length > NAMED_SCENARIOS ? plural(names.length, "scenario") : codes(names);
 }
 
-export function failures(findings: Finding[], level: number): string {
-  return blocks(...fold(findings, "fail").map((group) => section(level, code(group[0].check), failure(group))));
+// A gap's id and its own words can hold what Hermes made at random, so only what it is about is published.
+function gapsText(gaps: Gap[]): string {
+  const byCause = [...groupBy(gaps, ({ cause }) => cause ?? "")].sort(([a], [b]) => compareText(a, b));
+  const parts = byCause.map(
+    ([cause, own]) => `${codes(distinct(own.map(({ on }) => on)).sort())}${cause && ` (${text(cause)})`}`,
+  );
+  return `${plural(gaps.length, "gap")} on ${parts.join("; ")}`;
 }
 
-function failure(group: Fold): string {
-  const [{ blame, expected, message, remedy, replay }] = group;
-  const [advice, ...paste] = remedy?.trimEnd().split("\n") ?? [];
-  const facts = [
-    `In: ${scenarioList(group)}`,
-    expected && `Expected: ${text(expected)}`,
-    `Seen${group.length > 1 ? `, in ${code(group[0].scenario)}` : ""}: ${text(clip(message, MESSAGE_LENGTH))}`,
-    blame && `Fault: ${FAULT[blame]}`,
-    advice && `What to do: ${text(advice)}`,
-  ];
+export function failures(findings: Finding[]): string {
+  const rows = fold(findings, "fail").map((group) => {
+    const [{ check, blame, expected = "" }] = group;
+    const gaps = group.flatMap((finding) => finding.gaps ?? []);
+    const gapless = group.flatMap(({ gaps, message }) => (gaps?.length ? [] : text(clip(message, MESSAGE_LENGTH))));
+    const seen = [...(gaps.length > 0 ? [gapsText(gaps)] : []), ...distinct(gapless)];
+    return [code(check), blame ? FAULT[blame] : "", text(expected), seen.join("; "), scenarioList(group)];
+  });
   return blocks(
-    bullets(facts.filter((fact): fact is string => Boolean(fact))),
-    paste.length > 0 && fenced("yaml", paste.join("\n")),
-    replay && fenced("sh", replay),
+    table(["Check", "Whose", "Expected", "Seen", "In"], rows),
+    rows.length > 0 &&
+      "The run's terminal and HTML reports name each gap, say what to do, and give a command to replay it.",
   );
 }
 
@@ -159,35 +164,24 @@ function coverage(pin: PinResult): string {
   ];
   return blocks(
     rows.length > 0 &&
-      "Hermes is the cause of events that were never emitted or were suppressed. The plugin reported those it dropped, and not those it lost.",
+      "*Never emitted* and *suppressed* are Hermes's doing. The plugin reported what it *dropped*, and not what it *lost*.",
     table(["Event", "Hook", "Joined by", ...counts.map((heading) => `${heading}:`)], rows),
   );
 }
 
-// A gap's id and its own words can hold what Hermes made at random, so only what it is about is published.
-function measure({ limitation, findings }: LimitationUse): string {
-  if (limitation.covered === 0) return "not met in this run";
-  const { on, causes } = limitation.bound;
-  const gaps = findings.flatMap((finding) => finding.gaps ?? []);
-  const met = gaps.filter((gap) => on.includes(gap.on) && (!causes || causes.includes(gap.cause ?? "")));
-  const about = distinct(met.map((gap) => gap.on)).sort();
-  return [
-    plural(limitation.covered, "gap"),
-    about.length > 0 && `on ${codes(about)}`,
-    findings.length > 0 && `in ${scenarioList(findings)}`,
-  ]
-    .filter(Boolean)
-    .join(" ");
-}
-
-export function limitations(uses: LimitationUse[]): string {
-  const rows = uses
-    .toSorted((a, b) => compareText(a.limitation.id, b.limitation.id))
-    .map((use) => {
-      const { id, owner, reason, bound } = use.limitation;
-      return [code(id), FAULT[owner], text(reason), measure(use), bound.max];
-    });
-  return table(["Limitation", "Whose", "Reason", "Measured", "Most in a check:"], rows);
+function limitations(uses: LimitationUse[]): string {
+  const sorted = uses.toSorted((a, b) => compareText(a.limitation.id, b.limitation.id));
+  const rows = sorted.flatMap(({ limitation, findings }) => {
+    const { id, owner, reason } = limitation;
+    const met = findings.flatMap(({ gaps = [] }) => gaps.filter((gap) => withinBound(limitation, gap)));
+    const measure = `${gapsText(met)} in ${scenarioList(findings)}`;
+    return met.length > 0 ? [[code(id), FAULT[owner], text(reason), measure]] : [];
+  });
+  const unmet = sorted.flatMap(({ limitation }) => (limitation.covered === 0 ? limitation.id : []));
+  return blocks(
+    table(["Limitation", "Whose", "Reason", "Measured"], rows),
+    unmet.length > 0 && `Declared, and not met in this run: ${codes(unmet)}.`,
+  );
 }
 
 export function notExercised(findings: Finding[]): string {
@@ -197,7 +191,11 @@ export function notExercised(findings: Finding[]): string {
       .map((group) => [
         verdict,
         text(clip(group[0].message, MESSAGE_LENGTH)),
-        codes(checksOf(group).sort()),
+        codes(
+          checksOf(group)
+            .filter((check) => check !== WHOLE_SCENARIO)
+            .sort(),
+        ) || "all",
         scenarioList(group),
       ]),
   );

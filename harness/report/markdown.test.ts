@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { aFinding, aPin, aResult } from "../../tests/support/results.ts";
+import { aCoverage, aFinding, aPin, aResult } from "../../tests/support/results.ts";
+import { contractSchema } from "../spec/contract.ts";
 import { renderMarkdown } from "./markdown.ts";
 import { NOT_COVERED } from "./summary.ts";
 
@@ -29,6 +30,7 @@ function runOn(machine: string, random: number) {
     ],
     findings: [
       aFinding({ pin, message: `took ${random} ms` }),
+      aFinding({ pin, check: "privacy.content", verdict: "fail", message: `in ${random}.log`, gaps }),
       aFinding({ pin, check: "guard.blocks", verdict: "limited", message: `${random}`, limitations: ["window"], gaps }),
     ],
   });
@@ -42,7 +44,7 @@ test("two machines give the same bytes", () => {
 
 test("it says what was measured, borrowed and left out", () => {
   const document = renderMarkdown(runOn("one", 4));
-  expect(document).toContain("| `window` | Hermes's | Guards are absent. | 1 gap on `reload` in `normal/text` | 5 |");
+  expect(document).toContain("| `window` | Hermes's | Guards are absent. | 1 gap on `reload` in `normal/text` |");
   expect(document).toContain("Declared as: `0.20.1`");
   expect(document).toContain("a process is no security boundary");
   expect(document).toContain("Not run on real Hermes: 0.19.0");
@@ -62,4 +64,18 @@ test("Hermes alone shows its measured behaviour", () => {
   expect(document).toContain("| A reload | has a window");
   expect(document).toContain("| `a` | `x`, `y` |");
   expect(document).toContain("no scenario triggered: `b`");
+});
+
+test("a synthetic pin's suppressed callbacks stand apart from the plugin's drops", () => {
+  const pins = [aPin({ name: "synthetic:0.20.6", coverage: [aCoverage({ suppressed: 7, dropped: 2 })] })];
+  expect(renderMarkdown(aResult({ pins }))).toContain("| `post_tool_call` | `tool.end` | 10 | 7 | 2 | 0 |");
+});
+
+test("it says what the contract allows, and which contract that is", () => {
+  const contract = contractSchema.parse({ allow: { content: ["prompt"] } });
+  const document = renderMarkdown(aResult({ contract, contractFile: "/home/one/sample/hermes-certify.yaml" }));
+  expect(document).toContain(
+    "- Contract: the plugin's own hermes-certify.yaml\n- The plugin may keep this content: `prompt`",
+  );
+  expect(document).toContain("hermes-certify run ./sample --pin 0.19.0 --isolation process --seed 1");
 });

@@ -7,6 +7,7 @@ import { reproduceCommand } from "./reproduce.ts";
 import {
   countsText,
   limitationUses,
+  missedEvents,
   NOT_COVERED,
   pinsNotRun,
   rulesUnconfirmed,
@@ -82,24 +83,30 @@ function synthetic(result: RunResult): string {
     statusText(pin),
     countsText(pin.counts),
   ]);
-  const suppressed = pins.flatMap((pin) =>
-    pin.coverage
-      .filter(({ buckets }) => buckets.suppressed + buckets.dropped > 0)
-      .map(({ event, hook, expected, buckets }) => [
-        ...[text(pin.name), code(event), code(hook)],
-        ...[expected, buckets.suppressed, buckets.dropped],
-      ]),
+  const missed = pins.flatMap((pin) =>
+    missedEvents(pin).map(({ hook, event, expected, suppressed, dropped, lost }) => [
+      ...[text(pin.name), code(hook), code(event)],
+      ...[expected, suppressed, dropped, lost],
+    ]),
   );
   const troubles = pins.map((pin) => {
     const findings = result.findings.filter((finding) => finding.pin === pin.name && finding.verdict !== "skipped");
-    return section(3, text(pin.name), blocks(failures(findings, 4), notExercised(findings)));
+    return section(3, text(pin.name), blocks(failures(findings), notExercised(findings)));
   });
   return blocks(
     "These come from a model of each pin's dispatch rules. No Hermes ran, and they certify nothing.",
     table(["Model of", "Dispatch rules", "Outcome", "Findings"], rows),
     table(
-      ["Model of", "Event", "Hook", "Expected:", "Suppressed by the dispatcher:", "Dropped by the plugin:"],
-      suppressed,
+      [
+        "Model of",
+        "Hook",
+        "Event",
+        "Expected:",
+        "Suppressed by the dispatcher:",
+        "Dropped by the plugin:",
+        "Lost by it:",
+      ],
+      missed,
     ),
     ...troubles,
   );

@@ -1,8 +1,12 @@
 import type { Blame } from "../checks/check.ts";
 import { distinct, groupBy } from "../group-by.ts";
-import type { Finding, PinResult, RunResult, Verdict } from "../verdict/result.ts";
+import type { Coverage, Finding, PinResult, RunResult, Verdict } from "../verdict/result.ts";
+import { adviceOf } from "./remedy.ts";
 
 export const WORST_FIRST: readonly Verdict[] = ["fail", "inconclusive", "limited", "pass", "skipped"];
+
+/** The check of a finding about a scenario that did not run. */
+export const WHOLE_SCENARIO = "host.scenario";
 
 export const FAULT: Record<Blame, string> = { plugin: "the plugin's", hermes: "Hermes's", harness: "the harness's" };
 
@@ -64,6 +68,22 @@ export const registeredNames = (pin: PinResult) => pin.registered.map((name) => 
 export const metCoverage = (pin: PinResult) =>
   pin.coverage.filter((row) => row.expected + row.duplicated + row.invented > 0);
 
+/** Events that reached the dispatcher and no ledger: what it suppressed, apart from what the plugin dropped or lost. */
+export function missedEvents(pin: PinResult) {
+  const rows = [...groupBy(pin.coverage, ({ event, hook }) => `${hook} ${event}`).values()].map((joins) => {
+    const sum = (of: (row: Coverage) => number) => joins.reduce((total, row) => total + of(row), 0);
+    return {
+      hook: joins[0].hook,
+      event: joins[0].event,
+      expected: sum(({ expected }) => expected),
+      suppressed: sum(({ buckets }) => buckets.suppressed),
+      dropped: sum(({ buckets }) => buckets.dropped),
+      lost: sum(({ buckets }) => buckets.lost + buckets.raised),
+    };
+  });
+  return rows.filter(({ suppressed, dropped, lost }) => suppressed + dropped + lost > 0);
+}
+
 /** The names in pins.yaml that did not run on real Hermes. */
 export function pinsNotRun(result: RunResult): string[] {
   const ran = result.pins.filter((pin) => pin.host === "hermes" && !pin.unavailable).map((pin) => pin.name);
@@ -98,8 +118,8 @@ export type Fold = [Finding, ...Finding[]];
 
 /** Findings of one verdict, with those that tell the same story in one group. */
 export function fold(findings: readonly Finding[], verdict: Verdict): Fold[] {
-  const story = ({ check, blame, remedy, message }: Finding) =>
-    JSON.stringify(verdict === "fail" ? [check, blame, remedy] : [blame, message]);
+  const story = (finding: Finding) =>
+    JSON.stringify([finding.blame, ...(verdict === "fail" ? [finding.check, adviceOf(finding)] : [finding.message])]);
   const chosen = findings.filter((finding) => finding.verdict === verdict);
   return [...groupBy(chosen, story).values()];
 }

@@ -1,7 +1,7 @@
 import { PassThrough } from "node:stream";
 import { stripVTControlCharacters } from "node:util";
 import { expect, test } from "vitest";
-import { aFinding, aPin, aResult } from "../../tests/support/results.ts";
+import { aCoverage, aFinding, aPin, aResult } from "../../tests/support/results.ts";
 import { createProgress } from "./progress.ts";
 import { renderTerminal } from "./terminal.ts";
 
@@ -62,4 +62,31 @@ test("progress in a log is a few plain lines", () => {
   progress.stop();
   const lines = String(stream.read()).trimEnd().split("\n");
   expect([lines.length, lines[0], lines.at(-1)]).toEqual([11, "Installing \\u001b[2J", "200/200  0.19.0  a"]);
+});
+
+test("the entries that several failures offer are printed as one", () => {
+  const remedy = (behaviour: string) => `Declare it:\npins:\n  - name: 0.19.0\n    behaviour: ${behaviour}`;
+  const gap = { on: "b", id: "b", seen: "b", blame: "hermes" as const, remedy: remedy("{ unobserved: [b] }") };
+  const findings = [
+    aFinding({ verdict: "fail", remedy: remedy("{ unobserved: [a] }"), gaps: [gap] }),
+    aFinding({ verdict: "fail", remedy: remedy("{ reload: window, unobserved: [a] }"), scenario: "other" }),
+  ];
+  expect(renderTerminal(aResult({ findings }), false)).toContain(`  do        Declare it:
+            pins:
+              - name: 0.19.0
+                behaviour:
+                  unobserved: [a, b]
+                  reload: window
+
+`);
+});
+
+test("what the dispatcher suppressed is counted for each hook, apart from the plugin's own drops", () => {
+  const coverage = [aCoverage({ suppressed: 7, dropped: 2 }), aCoverage({ suppressed: 1, lost: 3 }, "count")];
+  const pins = [aPin({ name: "synthetic:0.20.6", dispatcher: "latch", coverage })];
+  const text = renderTerminal(aResult({ pins }), false);
+  expect(text).toContain(
+    "post_tool_call (tool.end)  of 15: 8 suppressed by the dispatcher, 2 dropped and reported by the plugin, 3 lost by the plugin",
+  );
+  expect(text).toContain("Not yet compared with a real pin: the latch rules.");
 });

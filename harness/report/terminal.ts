@@ -1,6 +1,7 @@
 import { distinct, groupBy } from "../group-by.ts";
 import type { Finding, PinResult, RunResult, Verdict } from "../verdict/result.ts";
 import { type Paint, painter, wantsColor } from "./paint.ts";
+import { adviceOf, entryToPaste } from "./remedy.ts";
 import {
   borrowedFrom,
   checksOf,
@@ -10,6 +11,7 @@ import {
   fold,
   limitationUses,
   matrix,
+  missedEvents,
   pinsNotRun,
   pinsOf,
   rulesUnconfirmed,
@@ -18,6 +20,7 @@ import {
   statusText,
   statusTone,
   subjectTitle,
+  WHOLE_SCENARIO,
   worstVerdict,
 } from "./summary.ts";
 import { clip, plural, printable, printableLines, someOf } from "./text.ts";
@@ -41,7 +44,10 @@ export function renderTerminal(result: RunResult, color = wantsColor()): string 
   const blocks = [
     [`${paint("heading", printable(subjectTitle(result)))}  ${paint("quiet", `seed ${result.seed}`)}`],
     matrixLines(result, paint),
-    ...result.pins.map((pin) => section(`Callback time on ${printable(pin.name)}`, timingLines(pin))),
+    ...(result.subject ? result.pins : []).map((pin) =>
+      section(`Callback time on ${printable(pin.name)}`, timingLines(pin)),
+    ),
+    ...result.pins.map((pin) => section(`Missed events on ${printable(pin.name)}`, missedLines(pin))),
     section("Skipped", briefLines(result.findings, "skipped", paint)),
     section("Limited", limitedLines(result, paint)),
     section("Inconclusive", briefLines(result.findings, "inconclusive", paint)),
@@ -83,6 +89,19 @@ function timingLines({ host, timings }: PinResult): string[] {
   });
 }
 
+function missedLines(pin: PinResult): string[] {
+  const rows = missedEvents(pin).map((row) => ({ ...row, label: printable(`${row.hook} (${row.event})`) }));
+  const width = Math.max(0, ...rows.map(({ label }) => label.length));
+  return rows.map(({ label, expected, suppressed, dropped, lost }) => {
+    const parts = [
+      suppressed > 0 && `${suppressed} suppressed by the dispatcher`,
+      dropped > 0 && `${dropped} dropped and reported by the plugin`,
+      lost > 0 && `${lost} lost by the plugin`,
+    ];
+    return `  ${label.padEnd(width)}  of ${expected}: ${parts.filter(Boolean).join(", ")}`;
+  });
+}
+
 function where(findings: readonly Finding[], maxScenarios: number): string {
   return printable(`${someOf(scenariosOf(findings), maxScenarios)} on ${pinsOf(findings).join(", ")}`);
 }
@@ -90,8 +109,11 @@ function where(findings: readonly Finding[], maxScenarios: number): string {
 function briefLines(findings: Finding[], verdict: "skipped" | "inconclusive", paint: Paint): string[] {
   const groups = fold(findings, verdict);
   const lines = groups.slice(0, BRIEF_LINES).flatMap((group) => {
-    const [{ message, replay }] = group;
-    const head = `  ${paint(verdict, printable(someOf(checksOf(group), 2)))}: ${printable(clip(message, MESSAGE_LENGTH))}`;
+    const [{ check, message, replay }] = group;
+    const whole = verdict === "skipped" && check === WHOLE_SCENARIO;
+    const names = whole ? scenariosOf(group) : checksOf(group);
+    const head = `  ${paint(verdict, printable(someOf(names, 2)))}: ${printable(clip(message, MESSAGE_LENGTH))}`;
+    if (whole) return [head];
     if (verdict === "skipped")
       return [`${head} ${paint("quiet", `(${plural(scenariosOf(group).length, "scenario")})`)}`];
     return [head, `    in ${where(group, EXAMPLES)}`, ...(replay ? [`    replay: ${printable(replay)}`] : [])];
@@ -113,7 +135,7 @@ function limitedLines(result: RunResult, paint: Paint): string[] {
 }
 
 function failureLines(group: Fold, paint: Paint): string[] {
-  const [{ check, blame, expected, remedy, replay }] = group;
+  const [{ check, blame, expected, replay }] = group;
   const field = (label: string, lines: string[]) =>
     lines.map((line, index) => `  ${paint("quiet", (index === 0 ? label : "").padEnd(8))}  ${line}`);
   const stories = [...groupBy(group, ({ message }) => message).values()];
@@ -123,7 +145,7 @@ function failureLines(group: Fold, paint: Paint): string[] {
   });
   if (stories.length > EXAMPLES) seen.push(`and ${stories.length - EXAMPLES} more, in result.json`);
   const places = groupBy(groupBy(group, ({ pin }) => pin).values(), (onPin) => scenariosOf(onPin).join());
-  const [advice = "", ...paste] = remedy ? printableLines(remedy) : [];
+  const remedy = [adviceOf(group[0]), entryToPaste(group)].filter(Boolean).flatMap(printableLines);
   return [
     `${paint("fail", "FAIL")} ${paint("heading", printable(check))}`,
     ...field(
@@ -133,7 +155,7 @@ function failureLines(group: Fold, paint: Paint): string[] {
     ...field("expected", expected ? [printable(expected)] : []),
     ...field("seen", seen),
     ...field("fault", blame ? [FAULT[blame]] : []),
-    ...field("do", remedy ? [advice, ...paste] : []),
+    ...field("do", remedy),
     ...field("replay", replay ? [printable(replay)] : []),
   ];
 }

@@ -1,5 +1,6 @@
+import { stringify } from "yaml";
 import { strictContract } from "../../harness/spec/contract.ts";
-import type { Finding, PinResult, RunResult } from "../../harness/verdict/result.ts";
+import type { Coverage, Finding, PinResult, RunResult } from "../../harness/verdict/result.ts";
 
 /** Markup for each format that a report can take, and for a terminal. */
 export const HOSTILE = `</script><img src=x onerror="window.pwned=1">]]>&amp; **b** [l](http://e.test) | \`c\` \u001b[2J\u0007\u202e\n# h`;
@@ -27,6 +28,13 @@ export function aPin(pin: Partial<PinResult> = {}): PinResult {
     timings: [],
     ...pin,
   };
+}
+
+/** One recorded event, and those given. */
+export function aCoverage(missed: Partial<Coverage["buckets"]>, join: Coverage["join"] = "id"): Coverage {
+  const buckets = { recorded: 1, "never-emitted": 0, suppressed: 0, raised: 0, dropped: 0, lost: 0, ...missed };
+  const expected = Object.values(buckets).reduce((sum, count) => sum + count);
+  return { event: "tool.end", hook: "post_tool_call", join, expected, buckets, duplicated: 0, invented: 0 };
 }
 
 export function aFinding(finding: Partial<Finding> = {}): Finding {
@@ -91,7 +99,13 @@ export function resultOfText(text: string): RunResult {
     pins,
     findings: pins.flatMap(({ name: pin }) =>
       (["pass", "limited", "fail", "inconclusive", "skipped"] as const).map((verdict) =>
-        aFinding({ pin, verdict, check: `load.${verdict}`, remedy: `Add this:\nreason: ${text}`, ...words }),
+        aFinding({
+          pin,
+          verdict,
+          check: `load.${verdict}`,
+          remedy: `Add this:\n${stringify({ reason: text })}`,
+          ...words,
+        }),
       ),
     ),
   });

@@ -43,7 +43,7 @@ export function CellPage({ id, run, row, findings, show }: CellProps) {
       </p>
       <Section title="Findings">
         <div class="stack">
-          {sorted.map((finding) => !isCalm(finding) && <FindingCard finding={finding} />)}
+          {sorted.map((finding) => !isCalm(finding) && <FindingCard group={[finding]} />)}
           {calm.length > 0 && (
             <details class="card" open={worst.verdict === "skipped"}>
               <summary>{countsText(counts)}</summary>
@@ -83,7 +83,6 @@ function EvidenceOf({ run: { result, dir }, finding, show }: { run: StoredResult
         <Requests evidence={evidence} show={show} />
       </>,
     );
-    // biome-ignore lint/security/noDangerouslySetInnerHtml: Preact has just escaped it
     return <div dangerouslySetInnerHTML={{ __html: html }} />;
   } catch (error) {
     return <Empty>The evidence could not be shown: {messageOf(error)}</Empty>;

@@ -1,17 +1,17 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
 import type { ComponentChildren } from "preact";
-import type { Finding } from "../../verdict/result.ts";
-import { FAULT } from "../summary.ts";
+import { adviceOf, entryToPaste } from "../remedy.ts";
+import { FAULT, type Fold } from "../summary.ts";
 import { clip } from "../text.ts";
 import { Chip, Facts } from "../ui/parts.tsx";
 
 const MAX_GAPS = 12;
 const MESSAGE_LENGTH = 2000;
 
-/** A finding that did not pass. `places` replaces its list of gaps with where else it was seen. */
-export function FindingCard({ finding, places }: { finding: Finding; places?: ComponentChildren }) {
-  const { check, verdict, blame, expected, message, remedy, replay, limitations, gaps = [] } = finding;
-  const [advice, ...paste] = remedy?.trimEnd().split("\n") ?? [];
+/** Findings that did not pass, told by the first. `places` replaces its list of gaps with where they were seen. */
+export function FindingCard({ group, places }: { group: Fold; places?: ComponentChildren }) {
+  const { check, verdict, blame, expected, message, replay, limitations, gaps = [] } = group[0];
+  const [advice, entry] = [adviceOf(group[0]), entryToPaste(group)];
   const gapList = gaps.length > 1 && (
     <ul class="plain">
       {gaps.slice(0, MAX_GAPS).map((gap) => (
@@ -35,7 +35,7 @@ export function FindingCard({ finding, places }: { finding: Finding; places?: Co
           ["Seen", clip(message, MESSAGE_LENGTH)],
           places ? ["In", places] : ["Gaps", gapList],
           ["Limitation", limitations?.join(", ")],
-          ["What to do", advice && [advice, paste.length > 0 && <pre>{paste.join("\n")}</pre>]],
+          ["What to do", advice && [advice, entry && <pre>{entry}</pre>]],
           ["Replay", replay && <pre>{replay}</pre>],
         ]}
       />

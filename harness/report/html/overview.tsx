@@ -67,7 +67,7 @@ export function Overview({ result, rows }: { result: RunResult; rows: MatrixRow[
         <Section title="Needs attention">
           <div class="stack">
             {troubles.map((group) => (
-              <FindingCard finding={group[0]} places={places(group)} />
+              <FindingCard group={group} places={places(group)} />
             ))}
           </div>
         </Section>

@@ -89,7 +89,7 @@ export function PinDetails({ result, pin }: { result: RunResult; pin: PinResult 
       />
       <Titled
         title="Callback time"
-        rows={pin.timings ?? []}
+        rows={result.subject ? pin.timings : []}
         columns={[
           ["Hook", ({ hook }) => code(hook)],
           ["Calls", ({ calls }) => calls, "number"],

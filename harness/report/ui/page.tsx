@@ -25,7 +25,6 @@ export function renderPage({ lang, title, styles, bar, body }: Page): string {
         <meta name="viewport" content="width=device-width, initial-scale=1" />
         <link rel="icon" href="data:," />
         <title>{title}</title>
-        {/* biome-ignore lint/security/noDangerouslySetInnerHtml: our own constant style sheets */}
         <style dangerouslySetInnerHTML={{ __html: STYLES + styles }} />
       </head>
       <body>
