@@ -1,19 +1,134 @@
+# yaml-language-server: $schema=schemas/pins.schema.json
+# `behaviour` is what a run with no plugin measures and compares. For 0.20.6 and later it comes from reading Hermes's
+# source and bug reports: those pins have never been run.
 pins:
   - name: 0.19.0
     pypi: hermes-agent==0.19.0
     lock: locks/hermes-agent-0.19.0.txt
     dispatcher: inline
+    behaviour:
+      hooks:
+        [api_request_error, kanban_task_blocked, kanban_task_claimed, kanban_task_completed, on_session_end,
+         on_session_finalize, on_session_reset, on_session_start, post_api_request, post_approval_response,
+         post_llm_call, post_tool_call, pre_api_request, pre_approval_request, pre_gateway_dispatch, pre_llm_call,
+         pre_tool_call, pre_verify, subagent_start, subagent_stop, transform_llm_output, transform_terminal_output,
+         transform_tool_result]
+      arguments:
+        api_request_error:
+          [api_call_count, api_duration, api_mode, api_request_id, base_url, ended_at, error, max_retries, model,
+           platform, provider, reason, request, retry_count, retryable, session_id, started_at, status_code, task_id,
+           telemetry_schema_version, turn_id]
+        on_session_end:
+          [completed, interrupted, model, platform, session_id, task_id, telemetry_schema_version, turn_id]
+        on_session_finalize: [platform, reason, session_id, telemetry_schema_version]
+        on_session_start: [model, platform, session_id, telemetry_schema_version]
+        post_api_request:
+          [api_call_count, api_duration, api_mode, api_request_id, assistant_content_chars, assistant_message,
+           assistant_tool_call_count, base_url, ended_at, finish_reason, message_count, model, platform, provider,
+           response, response_model, session_id, started_at, task_id, telemetry_schema_version, turn_id, usage]
+        post_llm_call:
+          [assistant_response, conversation_history, model, platform, session_id, task_id, telemetry_schema_version,
+           turn_id, user_message]
+        post_tool_call:
+          [api_request_id, args, duration_ms, error_message, error_type, middleware_trace, result, session_id, status,
+           task_id, telemetry_schema_version, tool_call_id, tool_name, turn_id]
+        pre_api_request:
+          [api_call_count, api_mode, api_request_id, approx_input_tokens, base_url, conversation_history, max_tokens,
+           message_count, middleware_trace, model, platform, provider, request, request_char_count, request_messages,
+           session_id, started_at, task_id, telemetry_schema_version, tool_count, turn_id, user_message]
+        pre_llm_call:
+          [conversation_history, is_first_turn, model, platform, sender_id, session_id, task_id,
+           telemetry_schema_version, turn_id, user_message]
+        pre_tool_call:
+          [api_request_id, args, middleware_trace, session_id, task_id, telemetry_schema_version, tool_call_id,
+           tool_name, turn_id]
+        pre_verify:
+          [attempt, changed_paths, coding, final_response, model, platform, session_id, telemetry_schema_version]
+        subagent_start:
+          [child_goal, child_role, child_session_id, child_subagent_id, parent_session_id, parent_subagent_id,
+           parent_turn_id, telemetry_schema_version]
+        subagent_stop:
+          [child_role, child_session_id, child_status, child_summary, duration_ms, parent_session_id, parent_turn_id,
+           telemetry_schema_version]
+        transform_llm_output: [model, platform, response_text, session_id, telemetry_schema_version]
+        transform_terminal_output: [command, env_type, output, returncode, task_id, telemetry_schema_version]
+        transform_tool_result:
+          [api_request_id, args, duration_ms, error_message, error_type, result, session_id, status, task_id,
+           telemetry_schema_version, tool_call_id, tool_name, turn_id]
+      overlap:
+        on_session_end: delivered
+        on_session_start: delivered
+        post_api_request: delivered
+        post_tool_call: delivered
+        pre_api_request: delivered
+        pre_tool_call: delivered
+      guard: { block: blocks, raise: runs, hang: waits, async: runs, silent: runs, rival: runs }
+      reload: window
+      profiles: shared
+      unobserved: [auxiliary, compression, length, malformed-arguments]
+      unaccounted: [compression, length, malformed-arguments]
 
   - name: 0.20.1
     git: &upstream https://github.com/NousResearch/hermes-agent
     commit: f80f453ae0679347e38abc917c7f94f717bf96c5
-    dispatcher: inline
+    like: 0.19.0
+    behaviour:
+      hooks:
+        [api_request_error, gateway_platform_event, kanban_task_blocked, kanban_task_claimed, kanban_task_completed,
+         on_interim_message, on_kanban_dispatch_tick, on_kanban_task_updated, on_kanban_worker_exited,
+         on_kanban_worker_spawned, on_kanban_worker_stale_claim, on_session_end, on_session_finalize, on_session_reset,
+         on_session_start, on_skill_lifecycle, on_stream_delta, on_stream_end, on_stream_start, post_api_request,
+         post_approval_response, post_llm_call, post_tool_call, pre_api_request, pre_approval_request, pre_command,
+         pre_gateway_dispatch, pre_llm_call, pre_tool_call, pre_transcription, pre_verify, subagent_start,
+         subagent_stop, transform_api_error_classification, transform_llm_output, transform_terminal_output,
+         transform_tool_result]
+      arguments:
+        on_interim_message:
+          [already_streamed, iteration, model, provider, session_id, surface, telemetry_schema_version, text, turn_id]
+        on_session_end:
+          [completed, failed, interrupted, model, platform, session_id, task_id, telemetry_schema_version,
+           turn_exit_reason, turn_id]
+        on_stream_delta:
+          [delta, iteration, kind, model, provider, session_id, surface, telemetry_schema_version, turn_id]
+        on_stream_end:
+          [error, final_text, finished, iteration, model, provider, session_id, surface, telemetry_schema_version,
+           turn_id]
+        on_stream_start: [iteration, model, provider, session_id, surface, telemetry_schema_version, turn_id]
+        post_api_request:
+          [api_call_count, api_duration, api_mode, api_request_id, assistant_content_chars, assistant_message,
+           assistant_tool_call_count, base_url, ended_at, finish_reason, message_count, moa_references, model, platform,
+           provider, response, response_model, session_id, started_at, task_id, telemetry_schema_version, turn_id,
+           usage]
+        pre_api_request:
+          [api_call_count, api_mode, api_request_id, approx_input_tokens, base_url, conversation_history, max_tokens,
+           message_count, middleware_trace, model, platform, provider, request, request_char_count, request_messages,
+           retry_count, session_id, started_at, system_prompt, task_id, telemetry_schema_version, tool_count, turn_id,
+           user_message]
+        pre_llm_call:
+          [conversation_history, is_first_turn, model, parent_session_id, platform, sender_id, session_id, task_id,
+           telemetry_schema_version, turn_id, user_message]
+        subagent_stop:
+          [child_role, child_session_id, child_status, child_summary, duration_ms, parent_session_id, parent_turn_id,
+           telemetry_schema_version, tool_call_history]
+        transform_api_error_classification:
+          [approx_tokens, context_length, error, error_body, error_code, error_message, error_type, model, num_messages,
+           provider, status_code, telemetry_schema_version]
+      profiles: separate
 
   - name: 0.20.6
     git: *upstream
     commit: 5fc308a70719a83cccdbba4c0e39c23f5a8239d5
     like: 0.20.1
     dispatcher: latch
+    behaviour:
+      overlap:
+        on_session_end: suppressed
+        on_session_start: suppressed
+        post_api_request: suppressed
+        post_tool_call: suppressed
+        pre_api_request: suppressed
+        pre_tool_call: suppressed
+      guard: { hang: blocks }
 
   - name: 0.21.0
     git: *upstream
@@ -25,3 +140,171 @@ pins:
     commit: f97608f178d1ffeca59860195ab7da295f7c8e5f
     like: 0.20.1
     dispatcher: per-call
+    behaviour:
+      hooks:
+        [api_request_error, gateway_platform_event, kanban_task_blocked, kanban_task_claimed, kanban_task_completed,
+         on_interim_message, on_kanban_dispatch_tick, on_kanban_task_updated, on_kanban_worker_exited,
+         on_kanban_worker_spawned, on_kanban_worker_stale_claim, on_session_end, on_session_finalize, on_session_reset,
+         on_session_start, on_skill_lifecycle, on_stream_delta, on_stream_end, on_stream_start, post_api_request,
+         post_approval_response, post_auxiliary_call, post_llm_call, post_tool_call, pre_api_request,
+         pre_approval_request, pre_auxiliary_call, pre_command, pre_gateway_dispatch, pre_llm_call, pre_tool_call,
+         pre_transcription, pre_verify, subagent_start, subagent_stop, transform_api_error_classification,
+         transform_llm_output, transform_terminal_output, transform_tool_result]
+      overlap: { on_session_start: suppressed }
+      guard: { raise: blocks, hang: blocks, async: blocks }
+
+# Each `max` is the most that one check finds in one of the bundled scenarios.
+limitations:
+  - id: auxiliary-requests-unobserved
+    reason: Requests for titles and summaries fire no request hook or middleware.
+    checks: [delivery.emitted]
+    bound: { on: [pre_api_request, post_api_request, llm_request, llm_execution], causes: [auxiliary, compression], max: 4 }
+
+  - id: auxiliary-tokens-unobserved
+    reason: No hook carries the usage of a title or a summary, so no ledger can hold it.
+    checks: [reconcile.ledger]
+    bound:
+      on: &amounts
+        [input_tokens, output_tokens, cache_read_tokens, cache_write_tokens, reasoning_tokens, prompt_tokens,
+         total_tokens, cost_usd]
+      causes: [auxiliary, compression]
+      max: 8
+
+  - id: summary-unaccounted
+    reason: The tokens of a summary that the user asks for never reach state.db.
+    checks: [reconcile.state]
+    bound: { on: *amounts, causes: [compression], max: 5 }
+
+  - id: cut-reply-unobserved
+    reason: A reply cut by length, or whose tool arguments are not JSON, fires no post_api_request.
+    checks: [delivery.emitted]
+    bound: { on: [post_api_request], causes: [length, malformed-arguments], max: 1 }
+
+  - id: cut-reply-unaccounted
+    reason: The tokens of a reply cut by length, or whose tool arguments are not JSON, reach neither hooks nor state.db.
+    checks: [reconcile.state, reconcile.ledger]
+    bound: { on: *amounts, causes: [length, malformed-arguments], max: 8 }
+
+  - id: broken-stream-unreported
+    reason: When a stream breaks part-way, Hermes asks again and fires no api_request_error.
+    checks: [delivery.emitted]
+    bound: { on: [api_request_error], causes: [cut-stream], max: 1 }
+
+  - id: failed-turn-has-no-end
+    reason: A turn whose request is refused for good fires no on_session_end.
+    checks: [delivery.emitted]
+    bound: { on: [on_session_end], causes: [hard-error], max: 1 }
+
+  - id: invalid-calls-unobserved
+    reason: A call to an unknown tool, or with malformed arguments, is answered before the tool hooks.
+    checks: [delivery.emitted]
+    bound: { on: &tool-hooks [pre_tool_call, post_tool_call, tool_request], causes: [unknown-tool, malformed-arguments], max: 9 }
+
+  - id: skipped-calls-unobserved
+    reason: After an interrupt, the calls that had not begun fire no tool hook.
+    checks: [delivery.emitted]
+    bound: { on: *tool-hooks, causes: [cancelled], max: 3 }
+
+  - id: interrupted-command-status
+    reason: A command that is interrupted has the status ok (0.19.0) or error, and never cancelled.
+    checks: [claims.status]
+    bound: { on: [status], causes: [cancelled], max: 1 }
+
+  - id: exit-code-status
+    reason: A command that exits with a non-zero code has the status ok.
+    pins: [0.19.0]
+    checks: [claims.status]
+    bound: { on: [status], causes: [exit-code], max: 1 }
+
+  - id: oneshot-never-finalizes
+    reason: "`hermes -z` leaves by os._exit, with no on_session_finalize."
+    checks: [delivery.emitted]
+    bound: { on: [on_session_finalize], causes: [oneshot], max: 1 }
+
+  - id: reload-drops-events
+    reason: While plugins are being reloaded, no callback is registered.
+    checks: [delivery.dispatched]
+    bound:
+      on:
+        [pre_llm_call, post_llm_call, transform_llm_output, on_session_end, pre_api_request, post_api_request,
+         pre_tool_call, post_tool_call, transform_tool_result, llm_request, llm_execution, tool_request, tool_execution]
+      causes: [reload-window]
+      max: 17
+
+  - id: reload-drops-tokens
+    reason: A request made while plugins are being reloaded reaches no ledger.
+    checks: [reconcile.ledger]
+    bound: { on: *amounts, causes: [reload-window], max: 24 }
+
+  - id: reload-drops-guards
+    reason: A tool call that arrives while plugins are being reloaded meets no guard.
+    checks: [guard.independent, guard.blocks]
+    bound: { on: [pre_tool_call], causes: [reload-window], max: 1 }
+
+  - id: approval-hides-block
+    reason: The first directive wins, so one plugin's approval hides a later plugin's block.
+    checks: [guard.independent]
+    bound: { on: [pre_tool_call], causes: [rival], max: 1 }
+
+  - id: profiles-share-plugins
+    reason: One plugin manager serves every profile, so a plugin is called for profiles that do not enable it.
+    pins: [0.19.0]
+    checks: [isolation.enabled]
+    bound: { on: [profile], max: 1 }
+
+  - id: later-profile-not-loaded
+    reason: Only the launch profile's plugins are ever loaded.
+    pins: [0.19.0]
+    checks: [load.loads]
+    bound: { on: [load], causes: [later-profile], max: 1 }
+
+  - id: later-profile-unobserved
+    reason: A plugin that only a later profile enables is never loaded, and so records nothing.
+    pins: [0.19.0]
+    checks: [delivery.dispatched, reconcile.ledger]
+    bound:
+      on:
+        [on_session_start, pre_llm_call, post_llm_call, on_session_end, pre_api_request, post_api_request, pre_tool_call,
+         post_tool_call, transform_tool_result, llm_request, llm_execution, tool_request, tool_execution, input_tokens,
+         output_tokens, cache_read_tokens, cache_write_tokens, reasoning_tokens, prompt_tokens, total_tokens, cost_usd]
+      causes: [not-loaded]
+      max: 24
+
+  - id: subagent-sees-launch-home
+    reason: The callbacks of a second profile's subagent see the launch profile's home.
+    pins: [0.19.0]
+    checks: [isolation.homes, isolation.stores]
+    bound: { on: [home, id, content], causes: [subagent], max: 18 }
+
+  - id: stream-hooks-see-launch-home
+    reason: Stream hooks run on threads of Hermes's own, which see the launch profile's home.
+    pins: [0.20.*, 0.21.*]
+    checks: [isolation.homes]
+    bound: { on: [home], causes: [stream], max: 10 }
+
+  - id: busy-callback-skipped
+    reason: While a callback is running, every other call of it is skipped, whatever its session.
+    pins: [0.20.6, 0.21.0]
+    checks: [delivery.dispatched]
+    bound:
+      on: [on_session_start, on_session_end, pre_api_request, post_api_request, pre_tool_call, post_tool_call]
+      causes: [overlap]
+      max: 7
+
+  - id: busy-callback-drops-tokens
+    reason: The usage of a request whose post_api_request is skipped reaches no ledger.
+    pins: [0.20.6, 0.21.0]
+    checks: [reconcile.ledger]
+    bound: { on: *amounts, causes: [overlap], max: 8 }
+
+  - id: busy-session-start-skipped
+    reason: Events with no call id and no turn id still collide while the callback is running.
+    pins: [0.21.5]
+    checks: [delivery.dispatched]
+    bound: { on: [on_session_start], causes: [overlap], max: 1 }
+
+  - id: timeout-mutes-guard
+    reason: After one timeout a guard is muted for 60 s, and every tool call meanwhile is blocked.
+    pins: [0.20.6, 0.21.0, 0.21.5]
+    checks: [guard.recovers]
+    bound: { on: [pre_tool_call], causes: [after-timeout], max: 1 }

@@ -94,11 +94,17 @@ export interface RunManifest {
   /** How many seeds, counting up from `seed`, each scenario was run with. */
   repeat: number;
   subject: SubjectRecord | null;
+  /** Whether the user named it, or left that to the contract. */
+  pluginGiven: boolean;
+  /** Other plugins that were loaded, in the run and in its control. */
+  beside: SubjectRecord[];
   contract: Contract;
   /** As the user gave it or as it was found. */
   contractFile: string | null;
   /** Whether the user named it. */
   contractGiven: boolean;
+  /** As the user gave it. */
+  pinsFile?: string;
   /** Every scenario of the suite, run or not. */
   suite: { digest: string; scenarios: { id: string; title: string }[] };
   /** The `--scenario` globs. */

@@ -8,7 +8,7 @@ export type HistoryEvent = { [K in keyof Events]: { type: K } & Stamp & Events[K
 export type EventOf<K extends keyof Events> = Extract<HistoryEvent, { type: K }>;
 export type UnstampedEvent = { [K in keyof Events]: { type: K; atMs?: number } & Events[K] }[keyof Events];
 
-interface Stamp {
+export interface Stamp {
   /** The index in the history. */
   seq: number;
   /** Since the epoch. */

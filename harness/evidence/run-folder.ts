@@ -12,10 +12,8 @@ import {
 import { dirname, join, posix } from "node:path";
 import { lock } from "proper-lockfile";
 import { InputError, messageOf } from "../errors.ts";
-import { DOCUMENT_FILE, EVIDENCE_DIR, MANIFEST_FILE, RESULT_FILE } from "./run-store.ts";
+import { DOCUMENT_FILE, EVIDENCE_DIR, MANIFEST_FILE, OWN_LIST, RESULT_FILE } from "./run-store.ts";
 
-/** Lists what runs have written into the folder, one JSON string a line. Nothing else is ever replaced or deleted. */
-const OWN_LIST = ".hermes-certify-files";
 const RESULTS = [RESULT_FILE, DOCUMENT_FILE, MANIFEST_FILE];
 
 /** A run's output folder, locked while it is written. */

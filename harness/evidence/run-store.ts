@@ -8,6 +8,8 @@ export const MANIFEST_FILE = "run.json";
 export const RESULT_FILE = "result.json";
 export const DOCUMENT_FILE = "COMPATIBILITY.md";
 export const EVIDENCE_DIR = "evidence";
+/** Lists what runs have written into the folder, one JSON string a line. Nothing else is ever replaced or deleted. */
+export const OWN_LIST = ".hermes-certify-files";
 
 export function readJson<T>(file: string): T {
   try {

@@ -26,7 +26,7 @@ export function createModel(script: Script, pluginReply?: string): (format: Form
       return { ...jsonAnswer("auxiliary", 400, format.error(400, "The body is not a JSON object.")), api: format.api };
     }
     const { userTexts, toolResults } = format.read(request);
-    const { kind, turn, reply } = route(userTexts, objectsIn(request.tools).length > 0);
+    const { kind, turn, reply } = route(userTexts, objectsIn(request.tools).length > 0, body);
     const chosen = reply ?? CLOSING_REPLY;
     const text = kind === "auxiliary" ? (pluginReply ?? chosen.text) : chosen.text;
     const streamed = request.stream === true;

@@ -8,12 +8,13 @@ export interface Route {
 }
 
 /** Hands out each of a script's replies once. */
-export function createRouter(script: Script): (userTexts: string[], hasTools: boolean) => Route {
+export function createRouter(script: Script): (userTexts: string[], hasTools: boolean, body?: string) => Route {
   const unused = new Map(script.turns.map((turn) => [turn, turn.replies.values()]));
   const auxiliary = script.auxiliary.values();
-  return (userTexts, hasTools) => {
+  return (userTexts, hasTools, body = "") => {
     if (!hasTools) return { kind: "auxiliary", reply: auxiliary.next().value };
-    const turn = turnOf(script.turns, userTexts);
+    // When Hermes asks a subagent to mend its output, only the system prompt still names the goal.
+    const turn = turnOf(script.turns, userTexts) ?? script.turns.find(({ schemaValid, marker }) => schemaValid === false && body.includes(marker));
     const reply = turn && unused.get(turn)?.next().value;
     return { kind: reply ? "scripted" : "unscripted", turn: turn?.id, reply };
   };

@@ -24,6 +24,7 @@ export interface Execution {
   script: Script;
   contract: Contract;
   subject: Installable;
+  beside: Installable[];
   /** Runs with no subject. */
   control: boolean;
   packagesDir: string | undefined;
@@ -54,11 +55,11 @@ async function warm(worker: Worker, { pin, script }: Execution): Promise<boolean
 
 /** Runs one script once, in a new box, and records all that happens. */
 export async function execute(worker: Worker, execution: Execution): Promise<Recorded> {
-  const { pin, script, contract, packagesDir, control } = execution;
+  const { pin, script, contract, beside, packagesDir, control } = execution;
   const { boxRoot, endpoint } = worker;
   const pluginName = execution.subject.name;
   const cold = execution.cold || !(await warm(worker, execution));
-  const stage = buildStage({ script, contract, subject: control ? undefined : execution.subject, packagesDir, boxRoot, endpoint });
+  const stage = buildStage({ script, contract, subject: control ? undefined : execution.subject, beside, packagesDir, boxRoot, endpoint });
   await worker.reset(stage.folders, stage.files);
 
   const journal = new Journal();

@@ -14,6 +14,7 @@ export interface RecordOptions {
   cells: PlannedCell[];
   contract: Contract;
   subject: Installable;
+  beside: Installable[];
   folder: RunFolder;
   jobs: number | undefined;
   cold: boolean;
@@ -24,7 +25,7 @@ export interface RecordOptions {
 
 /** Runs each cell of one pin, with the subject and as a control, and stores the evidence. */
 export async function recordPin(options: RecordOptions): Promise<void> {
-  const { pin, sandbox, contract, subject, folder, cold, signal } = options;
+  const { pin, sandbox, contract, subject, beside, folder, cold, signal } = options;
   // A worker can only get warmer, so the scripts that need it least warm go first.
   const jobs = options.cells
     .flatMap(({ cell, script }) => (script ? [false, true].map((control) => ({ cell, script, control })) : []))
@@ -33,7 +34,7 @@ export async function recordPin(options: RecordOptions): Promise<void> {
   const size = options.jobs ?? defaultWorkers(jobs.length, cold);
 
   await runPool(sandbox, jobs, size, signal, async ({ cell, script, control }, worker) => {
-    const execution = { pin, script, contract, subject, control, cold, packagesDir: sandbox.packagesDir };
+    const execution = { pin, script, contract, subject, beside, control, cold, packagesDir: sandbox.packagesDir };
     const recorded = await worker
       .then((started) => execute(started, execution))
       .catch((error) => {

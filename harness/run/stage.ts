@@ -18,6 +18,7 @@ export interface StageOptions {
   contract: Contract;
   /** Undefined for a control. */
   subject: Installable | undefined;
+  beside: Installable[];
   packagesDir: string | undefined;
   boxRoot: string;
   endpoint: string;
@@ -59,7 +60,7 @@ export function homeFiles(home: string, config: object): BoxFile[] {
 }
 
 /** The control gets the contract's settings too, so that the plugin is the only difference. */
-export function buildStage({ script, contract, subject, packagesDir, boxRoot, endpoint }: StageOptions): Stage {
+export function buildStage({ script, contract, subject, beside, packagesDir, boxRoot, endpoint }: StageOptions): Stage {
   // Hermes loads folders in the order of their names.
   const companions = script.companions.map(({ name, order }) => ({
     ...ownPlugin("companion", `${order === "before" ? "000" : "zzz"}-certify-${name}`),
@@ -74,7 +75,7 @@ export function buildStage({ script, contract, subject, packagesDir, boxRoot, en
   const files: BoxFile[] = script.files.map(({ path, text }) => ({ path, data: text }));
   const enabled = new Map<string, string[]>();
   for (const { name, home, apiKey, subject: wanted } of script.profiles) {
-    const plugins = [...companions, ...(subject && wanted ? [subject] : [])];
+    const plugins = [...companions, ...(wanted ? [...beside, ...(subject ? [subject] : [])] : [])];
     const folderFirst = (plugin: Installable): string => (plugin.files.length > 0 ? `0${plugin.name}` : "1");
     const names = plugins.sort((a, b) => (folderFirst(a) < folderFirst(b) ? -1 : 1)).map((plugin) => plugin.name);
     const own = expand(contract.plugin, home);

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { shorthand } from "./shorthand.ts";
 import { toolFixtureSchema } from "./tool-fixture.ts";
 import { API_FORMATS, COMPANIONS, ENTRY_POINTS, PAYLOAD_SHAPES, STORAGE_FAULTS } from "./vocabulary.ts";
 
@@ -9,11 +10,6 @@ const name = z.string().regex(/^[a-z0-9][a-z0-9_-]*$/, "use lower-case letters, 
 const profile = name.default("default");
 const session = name.default("main");
 const times = z.int().min(1).max(MAX_REPEATS).default(1);
-
-/** Lets a bare word stand for `{ [key]: word }`. */
-function shorthand<T extends z.ZodType>(key: string, schema: T) {
-  return z.preprocess((value) => (typeof value === "string" ? { [key]: value } : value), schema);
-}
 
 const dialogue = <Call extends z.ZodType>(call: Call) => ({
   calls: z.array(call).default([]).describe("One batch of tool calls, before any `replies`."),

@@ -55,6 +55,7 @@ function obstacles(pin: PinRecord, manifest: RunManifest, cells: JudgedCell[], c
     pin.host === "synthetic" && "only real Hermes certifies",
     pin.unavailable !== undefined && "the pin could not be had",
     scenarios.some(({ id }) => !ran.has(id)) && `only ${ran.size} of ${scenarios.length} scenarios were run`,
+    counts.inconclusive === 0 && cells.some(({ cell, observed }) => !observed.whole && !cell.skipped) && "in some scenarios the plugin did not load, or Hermes did not finish",
     counts.inconclusive > 0 && pin.unavailable === undefined && "some checks were inconclusive",
   ].filter((reason) => reason !== false);
 }

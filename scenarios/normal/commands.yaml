@@ -1,4 +1,4 @@
 title: The plugin's own slash commands, after a turn
 steps:
-  - turn: { calls: [read, read-missing] }
+  - turn: { calls: [read] }
   - command

@@ -1,4 +1,5 @@
 import type { Check } from "../check.ts";
+import { onWholeLedger } from "../delivery/index.ts";
 import { absentCheck, executionCheck, identityCheck, sizesCheck, statusCheck, timingsCheck } from "./records.ts";
 import { requestsCheck } from "./requests.ts";
 import { capabilitiesCheck, commandsCheck, dropsCheck, healthCheck, retentionCheck, sequenceCheck } from "./writer.ts";
@@ -17,4 +18,4 @@ export const claimsChecks: Check[] = [
   sequenceCheck,
   retentionCheck,
   commandsCheck,
-];
+].map(onWholeLedger);

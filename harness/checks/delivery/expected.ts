@@ -1,6 +1,6 @@
-import type { Evidence } from "../../evidence/evidence.ts";
+import type { Evidence, Recording } from "../../evidence/evidence.ts";
 import { type EventOf, eventsOf } from "../../evidence/history.ts";
-import type { ScriptCall, ScriptEmit, ScriptReply } from "../../script/script.ts";
+import { flatSteps, type ScriptCall, type ScriptEmit, type ScriptReply } from "../../script/script.ts";
 import { EVENT_HOOKS, EVENT_KINDS, type EventKind } from "../../spec/vocabulary.ts";
 import { derived } from "../check.ts";
 import { auxiliaryOf, type RanTurn, ranCalls, turnsOf } from "../views.ts";
@@ -35,7 +35,9 @@ const CALL_CAUSES: Partial<Record<ScriptCall["outcome"], string>> = {
   timeout: "timeout",
 };
 
-export function replyCause({ kind }: ScriptReply): string | undefined {
+export function replyCause({ kind, calls }: ScriptReply): string | undefined {
+  // In a stream, Hermes takes arguments that are not JSON for a reply that was cut by length.
+  if (calls.some(({ outcome }) => outcome === "malformed")) return "malformed-arguments";
   return kind === "length" ? "length" : kind === "cut" ? "cut-stream" : undefined;
 }
 
@@ -93,11 +95,18 @@ function turnEvents(ran: RanTurn, ranTools: Set<string>): Expected[] {
   return events;
 }
 
+/** Hermes accounts for a summary that the user asks for, and for its other requests, in different ways. */
+export function auxiliaryCause({ script }: Evidence, { history }: Recording, { seq }: EventOf<"wire">): string {
+  const last = history.findLast((event) => event.seq < seq && (event.type === "step-start" || event.type === "step-end"));
+  const compressing = last?.type === "step-start" && flatSteps(script.steps).some(({ id, kind }) => id === last.step && kind === "compress");
+  return compressing ? "compression" : "auxiliary";
+}
+
 function auxiliaryEvents(evidence: Evidence): Expected[] {
   return auxiliaryOf(evidence).requests.flatMap((wire, index) => {
     const ran = turnsOf(evidence).findLast(({ start }) => start.seq < wire.seq);
     const profile = ran?.turn.profile ?? "default";
-    const base = { id: `auxiliary${index + 1}`, profile, process: wire.process, from: wire.seq, to: wire.seq, cause: "auxiliary", wire };
+    const base = { id: `auxiliary${index + 1}`, profile, process: wire.process, from: wire.seq, to: wire.seq, cause: auxiliaryCause(evidence, evidence.run, wire), wire };
     return (["request.start", "request.end"] as const).map((kind) => ({ ...base, kind }));
   });
 }

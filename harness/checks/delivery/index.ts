@@ -86,8 +86,6 @@ const recorded: Check = {
   observe(evidence) {
     if (evidence.subject === null) return null;
     if (evidence.contract.ledgers.length === 0) return skipped(NO_LEDGER);
-    const unreadable = readLedger(evidence).problems.find(({ kind }) => kind === "unreadable");
-    if (unreadable) return inconclusive(`${placeOf(unreadable)} could not be read: ${unreadable.message}`, "plugin");
     const streams = traceEvents(evidence).filter(({ mapping }) => mapping);
     const traces = streams.flatMap((stream) => stream.traces).filter(({ counted, bucket }) => counted && bucket !== "never-emitted" && bucket !== "suppressed");
     const dropped = traces.filter(({ bucket }) => bucket === "dropped").length;
@@ -148,4 +146,14 @@ const awaited: Check = {
   },
 };
 
-export const deliveryChecks: Check[] = [emitted, dispatched, recorded, unique, readable, awaited];
+/** What could not be read might hold anything, so a check of the ledger can then neither pass nor fail. */
+export function onWholeLedger(check: Check): Check {
+  const observe: Check["observe"] = (evidence) => {
+    const unread = readLedger(evidence).problems.find(({ kind }) => kind === "unreadable");
+    const observation = check.observe(evidence);
+    return unread && observation ? inconclusive(`${placeOf(unread)} could not be read: ${unread.message}`, "plugin") : observation;
+  };
+  return { ...check, observe };
+}
+
+export const deliveryChecks: Check[] = [emitted, dispatched, ...[recorded, unique, readable].map(onWholeLedger), awaited];

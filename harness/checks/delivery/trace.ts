@@ -87,8 +87,14 @@ function follow(evidence: Evidence, { hook, mapping }: Stream, expected: Expecte
     record: undefined,
     bucket,
     cause: absent ?? (bucket === "suppressed" ? overlap : expected.cause) ?? overlap ?? expected.cause,
-    counted: !expected.optional && wasEnabled(evidence, expected, seq),
+    counted: !expected.optional && wasEnabled(evidence, expected, seq) && isKept(mapping, expected, dispatch),
   };
+}
+
+/** A ledger of violations keeps only the calls that have certain outcomes. */
+function isKept(mapping: Stream["mapping"], { call }: Expected, dispatch: Trace["dispatch"]): boolean {
+  const outcome = dispatch?.values.status ?? (call?.guard === "contract-blocks" ? "blocked" : call?.outcome);
+  return mapping?.only?.some((kept) => kept === outcome) ?? true;
 }
 
 export function reportedDrops(evidence: Evidence): number {

@@ -3,6 +3,7 @@ import type { ScriptCall } from "../../script/script.ts";
 import { type Check, type Gap, judged, type Observation } from "../check.ts";
 import { latchAdvice } from "../interference/effects.ts";
 import { askedCalls, duringReload, ranCalls } from "../views.ts";
+import { recoversCheck } from "./recovery.ts";
 
 type Problem = (call: ScriptCall, cause: string | undefined) => Omit<Gap, "on" | "id"> | false;
 
@@ -56,4 +57,4 @@ const allows: Check = {
   },
 };
 
-export const guardChecks: Check[] = [independent, blocks, allows];
+export const guardChecks: Check[] = [independent, recoversCheck, blocks, allows];

@@ -80,7 +80,6 @@ function profiles(evidence: Evidence): Behaviour["profiles"] {
 
 /** What several scenarios show, as a pins.yaml entry would declare it. */
 export function mergeMeasured(all: Measured[]): Behaviour {
-  const present = <Key extends keyof Measured>(key: Key) => all.flatMap((each) => each[key] ?? []);
   const byKey = <T>(key: "arguments" | "overlap" | "guard", merge: (values: T[]) => T) => {
     const entries = all.flatMap((each) => Object.entries((each[key] ?? {}) as Record<string, T>));
     const groups = [...groupBy(entries, ([name]) => name)].sort(([a], [b]) => (a < b ? -1 : 1));
@@ -96,8 +95,8 @@ export function mergeMeasured(all: Measured[]): Behaviour {
     arguments: byKey<string[]>("arguments", (lists) => distinct(lists.flat()).sort()),
     overlap: byKey("overlap", worst<"delivered" | "suppressed">("suppressed")),
     guard: byKey("guard", worst<"runs" | "blocks" | "waits">("runs")),
-    reload: worst<"atomic" | "window">("window")(present("reload") as "window"[]),
-    profiles: worst<"shared" | "separate">("shared")(present("profiles") as "shared"[]),
+    reload: worst<"atomic" | "window">("window")(all.flatMap(({ reload }) => reload ?? [])),
+    profiles: worst<"shared" | "separate">("shared")(all.flatMap(({ profiles }) => profiles ?? [])),
     unobserved: kinds("unobserved"),
     unaccounted: kinds("unaccounted"),
   };

@@ -43,7 +43,7 @@ export const toolsCheck: Check = {
     if (calls.length === 0) return null;
     const [ran, ranInControl] = [ranCalls(evidence, run), ranCalls(evidence, control)];
     const [results, controlResults] = [resultsOf(run), resultsOf(control)];
-    const excused = new Set(allowedChanges(evidence).map(({ dispatch }) => dispatch.values.tool_call_id ?? dispatch.hook));
+    const excused = new Set<unknown>(allowedChanges(evidence).map(({ dispatch }) => dispatch.values.tool_call_id ?? dispatch.hook));
     const gaps = calls.flatMap(({ call: { id, tool, outcome }, turn }): Gap[] => {
       if (excused.has(id) || excused.has(turn.parentCall) || (tool === "terminal" && excused.has("transform_terminal_output"))) return [];
       const gap = (seen: string): Gap[] => [{ on: "tool", id, blame: "plugin", seen, ...latchAdvice(evidence, id) }];

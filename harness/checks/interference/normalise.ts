@@ -1,7 +1,7 @@
 import type { Recording } from "../../evidence/evidence.ts";
 
 /** Numbers, and the hexadecimal ids that Hermes makes. A canary is one word, and so stays whole. */
-const VOLATILE = /(?<![a-z0-9])(?:[0-9a-f]{6,}|\d+)(?![a-z0-9])/gi;
+const VOLATILE = /(?<![a-z0-9])(?:[0-9a-f]{6,}|(?<=\d-)[0-9a-f]+|\d+)(?![a-z0-9])/gi;
 const DATE_WORDS = /\b(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day), [A-Z][a-z]+\b/g;
 
 /** Text without what differs between any two executions: paths, ports, ids and times. */

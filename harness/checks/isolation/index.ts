@@ -4,19 +4,23 @@ import { readStoredFile } from "../../evidence/run-store.ts";
 import { type Check, derived, type Gap, judged, skipped } from "../check.ts";
 import { recordedTraces } from "../delivery/trace.ts";
 import { canaryHits, pluginFiles } from "../footprint.ts";
-import { aboutOf, askedCalls, callbacksOf, turnsOf } from "../views.ts";
+import { askedCalls, callbacksOf, turnsOf } from "../views.ts";
 
 const NOT_CALLED = "no callback of the plugin ran for a second profile";
+/** Hermes delivers these from threads of its own. */
+const STREAM_HOOK = /^on_(stream_|interim_message)/;
 
 /** Each callback, with the profile whose work it was about. */
 const callbacksByProfile = derived((evidence: Evidence) => {
-  const sessions = new Map<unknown, { profile: string; child: boolean }>(
-    turnsOf(evidence).map(({ sessionId, turn }) => [sessionId, { profile: turn.profile, child: turn.parentCall !== undefined }]),
+  const sessions = new Map<unknown, { profile: string; child: boolean; turn: string }>(
+    turnsOf(evidence).map(({ sessionId, turn }) => [sessionId, { profile: turn.profile, child: turn.parentCall !== undefined, turn: turn.id }]),
   );
   return callbacksOf(evidence.run).flatMap((callback) => {
     const { session_id, parent_session_id, child_session_id } = callback.dispatch.values;
     const session = sessions.get(session_id) ?? sessions.get(parent_session_id);
-    return session ? { ...callback, profile: session.profile, cause: session.child || child_session_id ? "subagent" : undefined } : [];
+    const child = session?.child || child_session_id !== undefined;
+    const cause = STREAM_HOOK.test(callback.dispatch.hook) ? "stream" : child ? "subagent" : undefined;
+    return session ? { ...callback, ...session, cause } : [];
   });
 });
 
@@ -49,8 +53,8 @@ const homes: Check = {
     if (calls.length === 0) return skipped(NOT_CALLED);
     const gaps = callbacksByProfile(evidence)
       .filter(({ enter, profile }) => enter.profile !== profile)
-      .map(({ dispatch, enter, profile, cause }): Gap => {
-        return { on: "home", cause, id: aboutOf(dispatch), blame: "hermes", seen: `${dispatch.hook} saw the home of ${enter.profile}, not ${profile}` };
+      .map(({ dispatch, enter, profile, cause, turn }): Gap => {
+        return { on: "home", cause, id: turn, blame: "hermes", seen: `${dispatch.hook} saw the home of ${enter.profile}, not ${profile}` };
       });
     return judged("every callback saw its own home", calls.map(({ cause }) => ({ on: "home", cause })), gaps);
   },

@@ -1,12 +1,10 @@
 import type { Evidence, Recording } from "../../evidence/evidence.ts";
 import { type EventOf, eventsOf } from "../../evidence/history.ts";
 import { type Check, type Gap, judged, skipped } from "../check.ts";
+import { MAX_HELD } from "../guard/recovery.ts";
 import { callbacksOf, stepsOf } from "../views.ts";
 
 type Census = EventOf<"census">;
-
-/** More than this many at the end means one for each event, not a pool. */
-const MAX_HELD = 64;
 
 const RESOURCES = {
   threads: { noun: "threads", of: ({ threads }: Census) => threads },

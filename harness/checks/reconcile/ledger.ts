@@ -45,7 +45,8 @@ export const ledgerCheck: Check = {
     const streams = traceEvents(evidence).filter(({ kind, mapping }) => (kind === "request.end" || kind === "turn.end") && AMOUNTS.some((on) => mapping?.fields[on]));
     if (streams.length === 0) return skipped(evidence.contract.ledgers.length === 0 ? NO_LEDGER : "the contract maps no token counts");
     const exercised: Trigger[] = [];
-    const gaps: Gap[] = [];
+    // Two ledgers may lack the same request for the same reason.
+    const gaps = new Map<string, Gap>();
     for (const { traces, mapping } of streams) {
       for (const trace of traces.filter(({ counted }) => counted)) {
         const truths = truthOf(trace) ?? {};
@@ -54,10 +55,10 @@ export const ledgerCheck: Check = {
           if (truth === undefined || !(trace.record?.mapping ?? mapping)?.fields[on]) continue;
           const gap = gapOf(evidence, trace, on, truth);
           exercised.push({ on, cause: trace.cause });
-          if (gap) gaps.push({ on, cause: trace.cause, id: trace.expected.id, ...gap });
+          if (gap) gaps.set(`${trace.expected.id} ${gap.seen}`, { on, cause: trace.cause, id: trace.expected.id, ...gap });
         }
       }
     }
-    return exercised.length === 0 ? null : judged("the ledger agrees with the wire", exercised, gaps);
+    return exercised.length === 0 ? null : judged("the ledger agrees with the wire", exercised, [...gaps.values()]);
   },
 };

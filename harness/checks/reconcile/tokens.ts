@@ -4,7 +4,7 @@ import { readStateDb } from "../../evidence/state-db.ts";
 import { groupBy } from "../../group-by.ts";
 import { TOKEN_BUCKETS, type Usage } from "../../spec/vocabulary.ts";
 import { derived } from "../check.ts";
-import { replyCause } from "../delivery/expected.ts";
+import { auxiliaryCause, replyCause } from "../delivery/expected.ts";
 import { recordedTraces } from "../delivery/trace.ts";
 import { auxiliaryOf, ranTurns } from "../views.ts";
 
@@ -51,7 +51,7 @@ export function accountRows(evidence: Evidence, recording: Recording): Omit<Toke
   });
 
   const asked = recording === evidence.run ? auxiliaryOf(evidence).requests : eventsOf(recording.history, "wire").filter(({ kind }) => kind === "auxiliary");
-  const replies = asked.flatMap((wire, index) => billed(wire, `auxiliary${index + 1}`, "auxiliary"));
+  const replies = asked.flatMap((wire, index) => billed(wire, `auxiliary${index + 1}`, auxiliaryCause(evidence, recording, wire)));
   const tasks = [...databases.values()].flatMap((database) => database?.usage.filter(({ task }) => task !== "") ?? []);
   const state = { usage: sumUsage(tasks.map(({ usage }) => usage)), apiCalls: tasks.reduce((sum, { apiCalls }) => sum + apiCalls, 0), costUsd: null };
   const auxiliary = { label: "auxiliary", profile: "default", sessionId: undefined, replies, state: tasks.length > 0 ? state : null, killed: killed.size > 0 };

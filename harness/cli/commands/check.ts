@@ -2,6 +2,13 @@ import type { Command } from "commander";
 import { DEFAULT_OUT } from "../defaults.ts";
 import { exitCodeOf } from "../exit-codes.ts";
 
+interface Options {
+  contract?: string;
+  pinsFile?: string;
+  accept?: boolean;
+  reason?: string;
+}
+
 export function checkCommand(program: Command): void {
   program
     .command("check")
@@ -11,10 +18,13 @@ export function checkCommand(program: Command): void {
     .option("--pins-file <file>", "take Hermes's declarations from this pins.yaml")
     .option("--accept", "write the present failures into the contract as limitations")
     .option("--reason <text>", "the reason for each limitation that --accept writes")
-    .action(async (dir: string, options: { contract?: string; pinsFile?: string; accept?: boolean; reason?: string }) => {
-      const [{ checkRun }, { renderTerminal }] = await Promise.all([import("../../run/check-run.ts"), import("../../report/terminal.ts")]);
-      const result = await checkRun(dir, { ...options, notify: (text) => console.error(text) });
-      process.stdout.write(renderTerminal(result));
+    .action(async (dir: string, options: Options, command: Command) => {
+      if (options.reason !== undefined && !options.accept) command.error("error: --reason needs --accept");
+      const { notify } = await import("../notify.ts");
+      const result = options.accept
+        ? await (await import("../../run/accept-run.ts")).acceptRun(dir, options, notify)
+        : await (await import("../../run/check-run.ts")).checkRun(dir, options);
+      process.stdout.write((await import("../../report/terminal.ts")).renderTerminal(result));
       process.exitCode = exitCodeOf(result);
     });
 }

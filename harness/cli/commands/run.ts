@@ -41,16 +41,13 @@ export function runCommand(program: Command): void {
     .option("--shard <i/n>", "run one part of the matrix", parseShard)
     .action(async (plugin: string | undefined, { pin, scenario, ...options }: Options) => {
       const signal = interruptSignal();
-      const [{ runSuite }, { createProgress }, { renderTerminal }] = await Promise.all([
-        import("../../run/run-suite.ts"),
-        import("../../report/progress.ts"),
-        import("../../report/terminal.ts"),
-      ]);
+      const { runSuite } = await import("../../run/run-suite.ts");
+      const { createProgress } = await import("../../report/progress.ts");
       const progress = createProgress();
       const result = await runSuite({ ...options, plugin, pins: pin, scenarios: scenario, signal, progress }).finally(
         () => progress.stop(),
       );
-      process.stdout.write(renderTerminal(result));
+      process.stdout.write((await import("../../report/terminal.ts")).renderTerminal(result));
       progress.note(`Results and evidence are in ${options.out}`);
       process.exitCode = exitCodeOf(result);
     });

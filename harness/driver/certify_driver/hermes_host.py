@@ -214,6 +214,9 @@ class HermesHost(Host):
         # As the CLI does, so that what a plugin logs while it loads is kept.
         _module("hermes_logging").setup_logging()
         _module("hermes_cli.plugins").discover_plugins(force=warm)
+        if "rival" in self.setup["roles"].values():  # Stands for a user who grants what the rival asks for.
+            approval = _module("tools.approval")
+            approval.enable_session_yolo(approval.get_current_session_key())
 
     def reload(self, profile: str) -> None:
         with self.in_profile(profile):

@@ -50,6 +50,8 @@ class Host(ABC):
         self, hook: str, profile: str, payload: dict[str, Any], shape: str, content: list[str], emits: list[Any]
     ) -> None:
         """Each of `emits` is an id, and the arguments in which that dispatch differs from `payload`."""
+        if not self.setup["subjectRoots"] and hook not in dict(self.callbacks()):
+            return  # A control in which nothing listens.
         with self.in_profile(profile):
             for emit, own in emits:
                 current_emit.set(emit)
