@@ -4,7 +4,7 @@ import { CHECK_FAMILIES } from "../spec/vocabulary.ts";
 import { withinBound } from "../verdict/limitations.ts";
 import { DELIVERY_BUCKETS, type Finding, type PinResult, type RunResult, VERDICTS } from "../verdict/result.ts";
 import { behaviourFacts } from "./behaviour.ts";
-import { blocks, bullets, code, codes, section, table, text } from "./markdown-syntax.ts";
+import { blocks, bullets, code, codes, prose, section, table, text } from "./markdown-syntax.ts";
 import {
   borrowedFrom,
   checksOf,
@@ -78,7 +78,7 @@ export function failures(findings: Finding[]): string {
     const gaps = group.flatMap((finding) => finding.gaps ?? []);
     const gapless = group.flatMap(({ gaps, message }) => (gaps?.length ? [] : text(clip(message, MESSAGE_LENGTH))));
     const seen = [...(gaps.length > 0 ? [gapsText(gaps)] : []), ...distinct(gapless)];
-    return [code(check), blame ? FAULT[blame] : "", text(expected), seen.join("; "), scenarioList(group)];
+    return [code(check), blame ? FAULT[blame] : "", prose(expected), seen.join("; "), scenarioList(group)];
   });
   return blocks(
     table(["Check", "Whose", "Expected", "Seen", "In"], rows),
@@ -175,7 +175,7 @@ function limitations(uses: LimitationUse[]): string {
     const { id, owner, reason } = limitation;
     const met = findings.flatMap(({ gaps = [] }) => gaps.filter((gap) => withinBound(limitation, gap)));
     const measure = `${gapsText(met)} in ${scenarioList(findings)}`;
-    return met.length > 0 ? [[code(id), FAULT[owner], text(reason), measure]] : [];
+    return met.length > 0 ? [[code(id), FAULT[owner], prose(reason), measure]] : [];
   });
   const unmet = sorted.flatMap(({ limitation }) => (limitation.covered === 0 ? limitation.id : []));
   return blocks(

@@ -10,6 +10,11 @@ export function text(value: string): string {
     .replace(/^[-+=]|(?<=^\d+)[.)](?= |$)/, "\\$&");
 }
 
+/** As `text`, but a plain name between backticks is code. */
+export function prose(value: string): string {
+  return text(value).replace(/(?<=^| )\\`([\w .()-]+)\\`(?=$|[ .,;:])/g, "`$1`");
+}
+
 function backticks(value: string, atLeast: number): string {
   const runs = value.match(/`+/g) ?? [];
   return "`".repeat(runs.reduce((length, run) => Math.max(length, run.length + 1), atLeast));

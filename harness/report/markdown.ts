@@ -1,7 +1,7 @@
 import type { PinResult, RunResult } from "../verdict/result.ts";
 import { allowances, contractOrigin } from "./contract-facts.ts";
 import { failures, notExercised, pinChapter } from "./markdown-pin.ts";
-import { blocks, bullets, code, codes, fenced, section, table, text } from "./markdown-syntax.ts";
+import { blocks, bullets, code, codes, fenced, prose, section, table, text } from "./markdown-syntax.ts";
 import { withoutMachinePaths } from "./portable.ts";
 import { reproduceCommand } from "./reproduce.ts";
 import {
@@ -38,7 +38,7 @@ export function renderMarkdownSummary(run: RunResult): string {
   const met = real.flatMap((pin) =>
     limitationUses(result, pin)
       .filter(({ limitation }) => limitation.covered > 0)
-      .map(({ limitation }) => `${code(limitation.id)} on ${text(pin.name)}: ${text(limitation.reason)}`),
+      .map(({ limitation }) => `${code(limitation.id)} on ${text(pin.name)}: ${prose(limitation.reason)}`),
   );
   const summary = blocks(
     verdicts(result, real),

@@ -90,3 +90,10 @@ test("what the dispatcher suppressed is counted for each hook, apart from the pl
   );
   expect(text).toContain("Not yet compared with a real pin: the latch rules.");
 });
+
+test("a narrow terminal gets wrapped sentences and whole commands", () => {
+  const [message, replay] = ["was lost ".repeat(30).trim(), `hermes-certify run ${"--pin a ".repeat(12)}--seed 1`];
+  const text = renderTerminal(aResult({ findings: [aFinding({ verdict: "fail", message, replay })] }), false, 60);
+  expect(text.split("\n").filter((line) => line.length > 60)).toEqual([`  replay    ${replay}`]);
+  expect(text.replace(/\s+/g, " ")).toContain(message);
+});

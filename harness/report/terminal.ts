@@ -23,7 +23,7 @@ import {
   WHOLE_SCENARIO,
   worstVerdict,
 } from "./summary.ts";
-import { clip, plural, printable, printableLines, someOf } from "./text.ts";
+import { clip, plural, printable, printableLines, someOf, wrap } from "./text.ts";
 
 const CELL: Record<Verdict, string> = {
   pass: "pass",
@@ -36,9 +36,10 @@ const EXAMPLES = 3;
 const BRIEF_LINES = 8;
 const MESSAGE_LENGTH = 600;
 const COLUMN_WIDTH = 18;
+const FIELD_INDENT = 12;
 
 /** The verdicts come last, where a terminal leaves the reader. */
-export function renderTerminal(result: RunResult, color = wantsColor()): string {
+export function renderTerminal(result: RunResult, color = wantsColor(), columns = process.stdout.columns): string {
   const paint = painter(color);
   const section = (title: string, lines: string[]) => (lines.length > 0 ? [paint("heading", title), ...lines] : []);
   const blocks = [
@@ -51,7 +52,7 @@ export function renderTerminal(result: RunResult, color = wantsColor()): string 
     section("Skipped", briefLines(result.findings, "skipped", paint)),
     section("Limited", limitedLines(result, paint)),
     section("Inconclusive", briefLines(result.findings, "inconclusive", paint)),
-    ...fold(result.findings, "fail").map((group) => failureLines(group, paint)),
+    ...fold(result.findings, "fail").map((group) => failureLines(group, paint, columns)),
     verdictLines(result, paint),
   ];
   return `${blocks.flatMap((lines) => (lines.length > 0 ? [lines.join("\n")] : [])).join("\n\n")}\n`;
@@ -134,7 +135,9 @@ function limitedLines(result: RunResult, paint: Paint): string[] {
   });
 }
 
-function failureLines(group: Fold, paint: Paint): string[] {
+function failureLines(group: Fold, paint: Paint, columns: number | undefined): string[] {
+  // Commands and YAML are not wrapped, so that they can be pasted.
+  const wrapped = (line: string) => (columns ? wrap(line, Math.max(columns - FIELD_INDENT, 40)) : [line]);
   const [{ check, blame, expected, replay }] = group;
   const field = (label: string, lines: string[]) =>
     lines.map((line, index) => `  ${paint("quiet", (index === 0 ? label : "").padEnd(8))}  ${line}`);
@@ -145,15 +148,12 @@ function failureLines(group: Fold, paint: Paint): string[] {
   });
   if (stories.length > EXAMPLES) seen.push(`and ${stories.length - EXAMPLES} more, in result.json`);
   const places = groupBy(groupBy(group, ({ pin }) => pin).values(), (onPin) => scenariosOf(onPin).join());
-  const remedy = [adviceOf(group[0]), entryToPaste(group)].filter(Boolean).flatMap(printableLines);
+  const remedy = [...wrapped(printable(adviceOf(group[0]))), ...printableLines(entryToPaste(group))].filter(Boolean);
   return [
     `${paint("fail", "FAIL")} ${paint("heading", printable(check))}`,
-    ...field(
-      "in",
-      [...places.values()].map((same) => where(same.flat(), 4)),
-    ),
-    ...field("expected", expected ? [printable(expected)] : []),
-    ...field("seen", seen),
+    ...field("in", [...places.values()].map((same) => where(same.flat(), 4)).flatMap(wrapped)),
+    ...field("expected", expected ? wrapped(printable(expected)) : []),
+    ...field("seen", seen.flatMap(wrapped)),
     ...field("fault", blame ? [FAULT[blame]] : []),
     ...field("do", remedy),
     ...field("replay", replay ? [printable(replay)] : []),

@@ -19,6 +19,12 @@ export function clip(text: string, maxLength: number): string {
   return text.length <= maxLength ? text : `${text.slice(0, maxLength - 1)}…`;
 }
 
+/** Breaks at spaces, and indents every line but the first. A word that is too long stays whole. */
+export function wrap(line: string, width: number): string[] {
+  const parts = line.match(new RegExp(`\\S(?:.{0,${width - 3}}(?= |$)|\\S*)`, "g")) ?? [];
+  return parts.map((part, index) => (index === 0 ? part : `  ${part}`));
+}
+
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }

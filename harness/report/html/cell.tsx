@@ -43,7 +43,9 @@ export function CellPage({ id, run, row, findings, show }: CellProps) {
       </p>
       <Section title="Findings">
         <div class="stack">
-          {sorted.map((finding) => !isCalm(finding) && <FindingCard group={[finding]} />)}
+          {sorted.map(
+            (finding) => !isCalm(finding) && <FindingCard group={[finding]} open={finding.verdict !== "limited"} />,
+          )}
           {calm.length > 0 && (
             <details class="card" open={worst.verdict === "skipped"}>
               <summary>{countsText(counts)}</summary>

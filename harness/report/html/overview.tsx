@@ -66,8 +66,8 @@ export function Overview({ result, rows }: { result: RunResult; rows: MatrixRow[
       {troubles.length > 0 && (
         <Section title="Needs attention">
           <div class="stack">
-            {troubles.map((group) => (
-              <FindingCard group={group} places={places(group)} />
+            {troubles.map((group, index) => (
+              <FindingCard group={group} open={index === 0} places={places(group)} />
             ))}
           </div>
         </Section>

@@ -67,7 +67,15 @@ export function PinDetails({ result, pin }: { result: RunResult; pin: PinResult 
         title="Delivery coverage"
         rows={metCoverage(pin)}
         columns={[
-          ["Event", ({ event, hook, join }) => <code title={`from ${hook}, joined by ${join}`}>{event}</code>],
+          [
+            "Event",
+            ({ event, hook, join }) => [
+              <code>{event}</code>,
+              <small class="quiet below" title={`joined by ${join}`}>
+                {hook}
+              </small>,
+            ],
+          ],
           ["", ({ buckets }) => <Meter shares={DELIVERY_BUCKETS.map((name) => [...BUCKETS[name], buckets[name]])} />],
           ["Expected", ({ expected }) => expected, "number"],
           ...DELIVERY_BUCKETS.map(

@@ -13,7 +13,10 @@ export const REPORT_STYLES = `
 .tokens tr:first-child td { padding-top: 8px; }
 .tokens tr:last-child td { padding-bottom: 8px; }
 .plain { list-style: none; margin: 0; padding: 0; }
-article .facts { grid-template-columns: 76px minmax(0, 1fr); margin-bottom: 0; }
+.finding { padding-block: 10px; }
+.finding summary > * { margin-left: 4px; }
+.finding .facts { grid-template-columns: 76px minmax(0, 1fr); margin-bottom: 4px; align-items: baseline; }
+.finding dd { overflow-wrap: anywhere; }
 
 .matrix td { padding-block: 5px; vertical-align: middle; }
 .matrix th { vertical-align: bottom; }
@@ -51,6 +54,8 @@ tr:has(.way) td { vertical-align: middle; }
   position: sticky; left: 0; z-index: 1; flex: none; width: 160px; padding: 0 10px 0 14px; background: var(--card);
   color: var(--quiet); font-size: 12px; overflow: hidden; white-space: nowrap; text-overflow: ellipsis;
 }
+/* Threads differ at the end of their names. */
+.lane > span { direction: rtl; text-align: left; }
 .lane > div { position: relative; flex: 1; background: linear-gradient(var(--line), var(--line)) center / 100% 1px no-repeat; }
 .lane i {
   position: absolute; top: 2px; height: 16px; border-radius: 4px; background: var(--tone); color: var(--card);
@@ -68,7 +73,7 @@ pre[popover] {
 }
 ::backdrop { background: #0008; }
 @media (max-width: 640px) {
-  article .facts { grid-template-columns: minmax(0, 1fr); }
+  .finding .facts { grid-template-columns: minmax(0, 1fr); }
   .matrix td:first-child { position: sticky; left: 0; background: var(--card); }
   .matrix td:first-child .quiet { display: none; }
   .lane > span { width: 104px; }

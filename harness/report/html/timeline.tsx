@@ -44,7 +44,9 @@ export function TimelineView({ evidence }: { evidence: Evidence }) {
               <b>{name}</b>
               {lanes.map((lane) => (
                 <div class="lane">
-                  <span title={lane.name}>{lane.name}</span>
+                  <span title={lane.name}>
+                    <bdi>{lane.name}</bdi>
+                  </span>
                   <div>{lane.marks.map(mark)}</div>
                 </div>
               ))}
