@@ -4,8 +4,8 @@ import { InputError } from "../errors.ts";
 import { BOX } from "../evidence/box.ts";
 import { MANIFEST_FILE, readManifest } from "../evidence/run-store.ts";
 import { auditHome } from "../home/audit.ts";
+import { findContracts, type PluginContract } from "../home/contracts.ts";
 import { findProfiles, type Profile, resolveHome } from "../home/profiles.ts";
-import type { Contract } from "../spec/contract.ts";
 import { readReceipts } from "./data/receipts.ts";
 import { lastActivity } from "./data/sessions.ts";
 import { readSkills } from "./data/skills.ts";
@@ -24,16 +24,27 @@ export interface Source {
 interface Origin {
   pin: string;
   scenario: string;
-  contract: Contract;
+  /** The home does not hold it. */
+  contract: PluginContract;
 }
 
 export function openSource(given?: string): Source {
   if (given === undefined || !existsSync(join(given, MANIFEST_FILE))) {
     return { isRun: false, homes: [homeAt(resolveHome(given))] };
   }
-  const { cells, contract } = readManifest(given);
-  const [first, ...others] = cells.flatMap(({ pin, scenario, dir }) => {
+  const manifest = readManifest(given);
+  const plugin = manifest.subject?.name ?? "";
+  // A scenario's HOME was not this user's.
+  const ledgers = manifest.contract.ledgers.filter(({ root }) => root !== "home");
+  const [first, ...others] = manifest.cells.flatMap(({ pin, scenario, dir }) => {
     const home = resolve(given, dir, "run", "files", BOX.hermes);
+    const contract: PluginContract = {
+      plugin,
+      file: join(given, MANIFEST_FILE),
+      contract: { ...manifest.contract, ledgers },
+      origin: "given",
+      installedAt: join(home, "plugins", plugin),
+    };
     return existsSync(home) ? [homeAt(home, { pin, scenario, contract })] : [];
   });
   if (!first) throw new InputError(`${given}: no scenario of this run left a Hermes home`);
@@ -43,13 +54,14 @@ export function openSource(given?: string): Source {
 function homeAt(dir: string, origin?: Origin) {
   // A run's ranges end when it did, so that an old run still has something to show.
   const now = () => (origin && Math.max(...findProfiles(dir).map(lastActivity))) || Date.now() / 1000;
+  const contracts = origin ? [origin.contract] : [];
   return {
     dir,
     origin,
     usage: recent(() => gather(findProfiles(dir), now(), readUsage)),
     skills: recent(() => gather(findProfiles(dir), now(), readSkills)),
-    receipts: perProfile(readReceipts),
-    audit: recent(async () => auditHome(dir, {})),
+    receipts: perProfile(async (profile) => readReceipts(profile, findContracts(profile, contracts))),
+    audit: recent(async () => auditHome(dir, { contracts })),
   };
 }
 

@@ -55,7 +55,12 @@ export async function route(source: Source, url: URL, acceptLanguage: string): P
     words: wordsIn(language),
     query,
     profiles: findProfiles(home.dir).map(({ name }) => name),
-    link: (to, changes = {}) => address(to, [...query].filter(([name]) => KEPT.includes(name)), changes),
+    link: (to, changes = {}) =>
+      address(
+        to,
+        [...query].filter(([name]) => KEPT.includes(name)),
+        changes,
+      ),
     relink: (changes) => address(path, [...query], changes),
   };
   const body = renderLayout({ source, home, tab: view.tab, language, ui, content: view.show(data, ui) });

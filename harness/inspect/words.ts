@@ -10,7 +10,11 @@ const WORDS = {
   receipts: ["Receipts", "回执", "回執"],
   audit: ["Audit", "审计", "稽核"],
   homes: ["Scenarios", "场景", "情境"],
-  homesNote: ["Each scenario left a Hermes home. Choose one.", "每个场景都留下了一个 Hermes 主目录，请选择一个。", "每個情境都留下了一個 Hermes 主目錄，請選擇一個。"],
+  homesNote: [
+    "Each scenario left a Hermes home. Choose one.",
+    "每个场景都留下了一个 Hermes 主目录，请选择一个。",
+    "每個情境都留下了一個 Hermes 主目錄，請選擇一個。",
+  ],
   pin: ["Pin", "固定版本", "固定版本"],
   days1: ["1 day", "1 天", "1 天"],
   days7: ["7 days", "7 天", "7 天"],
@@ -24,7 +28,11 @@ const WORDS = {
   previous: ["← Previous", "← 上一页", "← 上一頁"],
   next: ["Next →", "下一页 →", "下一頁 →"],
 
-  usageNote: ["The main loop of each session, counted on the day that it began.", "统计各会话的主循环，按会话开始的日期计入。", "統計各工作階段的主迴圈，依開始的日期計入。"],
+  usageNote: [
+    "The main loop of each session, counted on the day that it began.",
+    "统计各会话的主循环，按会话开始的日期计入。",
+    "統計各工作階段的主迴圈，依開始的日期計入。",
+  ],
   withUsage: ["with usage", "个有用量", "個有用量"],
   apiCalls: ["API calls", "API 调用", "API 呼叫"],
   promptSide: ["Prompt tokens", "提示词 token", "提示詞 token"],
@@ -69,10 +77,22 @@ const WORDS = {
 
   requests: ["Requests", "请求", "請求"],
   request: ["Request", "请求", "請求"],
-  noRequests: ["No snapshots. The snapshots plugin or Hermes Web records them from the time that it is enabled.", "没有快照。启用 snapshots 插件或 Hermes Web 之后才会记录。", "沒有快照。啟用 snapshots 外掛或 Hermes Web 之後才會記錄。"],
+  noRequests: [
+    "No snapshots. The snapshots plugin or Hermes Web records them from the time that it is enabled.",
+    "没有快照。启用 snapshots 插件或 Hermes Web 之后才会记录。",
+    "沒有快照。啟用 snapshots 外掛或 Hermes Web 之後才會記錄。",
+  ],
   noBody: ["The body was not kept.", "请求体未保存。", "請求本文未保存。"],
-  messagesOnly: ["Hermes Web keeps the messages only, so this is not the whole request.", "Hermes Web 只保存消息，因此这不是完整的请求。", "Hermes Web 只保存訊息，因此這不是完整的請求。"],
-  redacted: ["The plugin redacted this request before it stored it.", "插件在保存前已对此请求脱敏。", "外掛在保存前已遮蔽此請求的敏感內容。"],
+  messagesOnly: [
+    "Hermes Web keeps the messages only, so this is not the whole request.",
+    "Hermes Web 只保存消息，因此这不是完整的请求。",
+    "Hermes Web 只保存訊息，因此這不是完整的請求。",
+  ],
+  redacted: [
+    "The plugin redacted this request before it stored it.",
+    "插件在保存前已对此请求脱敏。",
+    "外掛在保存前已遮蔽此請求的敏感內容。",
+  ],
   turn: ["Turn", "轮次", "回合"],
   call: ["Call", "调用", "呼叫"],
   time: ["Time", "时间", "時間"],
@@ -94,7 +114,11 @@ const WORDS = {
   has_memory_context: ["memory context", "记忆上下文", "記憶上下文"],
   has_plugin_context: ["plugin context", "插件上下文", "外掛上下文"],
 
-  noReceipts: ["No receipts. The receipts plugin writes one for each tool call.", "没有回执。receipts 插件会为每次工具调用写入一条。", "沒有回執。receipts 外掛會為每次工具呼叫寫入一筆。"],
+  noReceipts: [
+    "No receipts. The receipts plugin writes one for each tool call.",
+    "没有回执。receipts 插件会为每次工具调用写入一条。",
+    "沒有回執。receipts 外掛會為每次工具呼叫寫入一筆。",
+  ],
   withGaps: ["With gaps", "有缺口", "有缺口"],
   gaps: ["Gaps", "缺口", "缺口"],
   all: ["All", "全部", "全部"],
@@ -107,7 +131,11 @@ const WORDS = {
   count: ["Count", "数量", "數量"],
   newestOnly: ["The list holds the newest only:", "列表仅含最新的记录，条数：", "列表僅含最新的紀錄，筆數："],
 
-  auditNote: ["Whether a ledger accounts for each session's requests, one by one.", "账本能否逐条对上每个会话的请求。", "帳本能否逐筆對上每個工作階段的請求。"],
+  auditNote: [
+    "Whether a ledger accounts for each session's requests, one by one.",
+    "账本能否逐条对上每个会话的请求。",
+    "帳本能否逐筆對上每個工作階段的請求。",
+  ],
   exact: ["Exact", "精确", "精確"],
   "aggregate-only": ["Aggregate only", "仅有汇总", "僅有彙總"],
   unavailable: ["Unavailable", "不可用", "無法取得"],
@@ -130,7 +158,10 @@ const CHINESE_REASONS: Record<Reason, [string, string]> = {
   unscoped: ["其记录没有配置范围（请用 --profile 单独审计）", "其紀錄沒有設定檔範圍（請用 --profile 單獨稽核）"],
   "no-request-ids": ["账本没有可关联开始与结束的 ID", "帳本沒有可關聯開始與結束的 ID"],
   "start-missing": ["有请求缺少开始记录", "有請求缺少開始紀錄"],
-  "end-missing": ["有请求已开始但未结束：被截断或仍在进行，可能已计费", "有請求已開始但未結束：被截斷或仍在進行，可能已計費"],
+  "end-missing": [
+    "有请求已开始但未结束：被截断或仍在进行，可能已计费",
+    "有請求已開始但未結束：被截斷或仍在進行，可能已計費",
+  ],
   "repeated-start": ["有请求被多次发送，先前的尝试可能已计费", "有請求被多次送出，先前的嘗試可能已計費"],
   "repeated-end": ["有请求的结束被重复记录", "有請求的結束被重複記錄"],
   "request-error": ["有请求失败，其用量未知", "有請求失敗，其用量未知"],
@@ -145,13 +176,19 @@ export type Words = Record<keyof typeof WORDS | Reason, string>;
 
 export function wordsIn(language: Language): Words {
   const column = Object.keys(LANGUAGES).indexOf(language);
-  const reasons = Object.entries(REASONS).map(([key, text]) => [key, [text, ...CHINESE_REASONS[key as Reason]]] as const);
+  const reasons = Object.entries(REASONS).map(
+    ([key, text]) => [key, [text, ...CHINESE_REASONS[key as Reason]]] as const,
+  );
   return Object.fromEntries([...Object.entries(WORDS), ...reasons].map(([key, row]) => [key, row[column]])) as Words;
 }
 
 /** The first of a list of language tags, as in Accept-Language, that we speak. */
 export function chooseLanguage(tags: string): Language {
-  const [tag = "en"] = tags.toLowerCase().split(",").map((part) => part.trim()).filter((part) => /^(en|zh)\b/.test(part));
+  const [tag = "en"] = tags
+    .toLowerCase()
+    .split(",")
+    .map((part) => part.trim())
+    .filter((part) => /^(en|zh)\b/.test(part));
   if (tag.startsWith("en")) return "en";
   return /^zh-(hant|tw|hk|mo)\b/.test(tag) ? "zh-Hant" : "zh-Hans";
 }

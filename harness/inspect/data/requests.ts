@@ -66,9 +66,13 @@ function query<Row>(profile: Profile, store: Store, columns: string[], clause: s
 
 /** From the first store that has any request of the session, oldest first. */
 export function listRequests(profile: Profile, session: string, paging: Paging) {
-  const store = STORES.find((one) => query(profile, one, ["session_id"], "session_id = ? LIMIT 1", [session]).length > 0);
+  const store = STORES.find(
+    (one) => query(profile, one, ["session_id"], "session_id = ? LIMIT 1", [session]).length > 0,
+  );
   const values = [session, paging.limit + 1, paging.offset];
-  const rows = store && query<Snapshot>(profile, store, COLUMNS, `session_id = ? ORDER BY ${store.table}.id LIMIT ? OFFSET ?`, values);
+  const rows =
+    store &&
+    query<Snapshot>(profile, store, COLUMNS, `session_id = ? ORDER BY ${store.table}.id LIMIT ? OFFSET ?`, values);
   return pageOf(rows ?? [], paging);
 }
 

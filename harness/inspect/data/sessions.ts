@@ -53,7 +53,8 @@ const sessionsWhere = (database: Database, clause: string, ...values: unknown[])
 /** Newest first. */
 export function listSessions(profile: Profile, paging: Paging) {
   // The inner query skips the earlier pages in the index alone.
-  const page = "rowid IN (SELECT rowid FROM sessions ORDER BY started_at DESC LIMIT ? OFFSET ?) ORDER BY started_at DESC, rowid";
+  const page =
+    "rowid IN (SELECT rowid FROM sessions ORDER BY started_at DESC LIMIT ? OFFSET ?) ORDER BY started_at DESC, rowid";
   const rows = readState(profile, (database) => sessionsWhere(database, page, paging.limit + 1, paging.offset));
   return { profile: profile.name, ...pageOf(rows ?? [], paging) };
 }

@@ -1,9 +1,19 @@
 import { setImmediate as letOthersRun } from "node:timers/promises";
-import type { Profile } from "../../home/profiles.ts";
 import { groupBy } from "../../group-by.ts";
+import type { Profile } from "../../home/profiles.ts";
 import { compareText } from "../../report/text.ts";
 import { listOf, objectOf, parsed } from "../../report/ui/request-parts.ts";
-import { columnsOf, DAY_SECONDS, daysOf, type Gathered, localDay, RANGES, type Range, readState, select } from "./state.ts";
+import {
+  columnsOf,
+  DAY_SECONDS,
+  daysOf,
+  type Gathered,
+  localDay,
+  RANGES,
+  type Range,
+  readState,
+  select,
+} from "./state.ts";
 
 /** The calls for one skill on one day. `days` is the shortest range that holds them. */
 export interface SkillRow {
@@ -42,7 +52,15 @@ export async function readSkills(profile: Profile, now: number): Promise<SkillRo
       if (!days) continue;
       const day = localDay(timestamp);
       const key = `${days} ${day} ${skill}`;
-      const row = rows.get(key) ?? { profile: profile.name, skill, days, day, view_count: 0, manage_count: 0, last_used_at: 0 };
+      const row = rows.get(key) ?? {
+        profile: profile.name,
+        skill,
+        days,
+        day,
+        view_count: 0,
+        manage_count: 0,
+        last_used_at: 0,
+      };
       row[tool === "skill_view" ? "view_count" : "manage_count"]++;
       row.last_used_at = Math.max(row.last_used_at, timestamp);
       rows.set(key, row);
@@ -54,7 +72,10 @@ export async function readSkills(profile: Profile, now: number): Promise<SkillRo
 async function* skillMessages(profile: Profile): AsyncGenerator<CallsRow> {
   for (let after = 0; ; await letOthersRun()) {
     const part = readState(profile, (database) => {
-      const first = database.prepare<[number], number | null>("SELECT min(id) FROM messages WHERE id > ?").pluck().get(after);
+      const first = database
+        .prepare<[number], number | null>("SELECT min(id) FROM messages WHERE id > ?")
+        .pluck()
+        .get(after);
       if (!first) return undefined;
       const compacted = columnsOf(database, "messages").includes("compacted") ? "compacted" : "0";
       const last = first + MESSAGES_AT_ONCE;

@@ -19,7 +19,8 @@ export function readDatabase<T>(profile: Profile, path: string, read: (database:
   }
 }
 
-export const readState = <T>(profile: Profile, read: (database: Database) => T) => readDatabase(profile, "state.db", read);
+export const readState = <T>(profile: Profile, read: (database: Database) => T) =>
+  readDatabase(profile, "state.db", read);
 
 /** Empty when there is no such table. */
 export function columnsOf(database: Database, table: string): string[] {
@@ -78,4 +79,8 @@ export interface Paging {
 /** `rows` start at the offset, and hold one more than the limit if there is a next page. */
 export function pageOf<T>(rows: T[], { limit, offset }: Paging) {
   return { items: rows.slice(0, limit), limit, offset, has_more: rows.length > limit };
+}
+
+export function pageIn<T>(all: T[], paging: Paging) {
+  return pageOf(all.slice(paging.offset, paging.offset + paging.limit + 1), paging);
 }

@@ -1,6 +1,6 @@
 import { setImmediate as letOthersRun } from "node:timers/promises";
-import type { Profile } from "../../home/profiles.ts";
 import { groupBy } from "../../group-by.ts";
+import type { Profile } from "../../home/profiles.ts";
 import { compareText } from "../../report/text.ts";
 import { TOKEN_BUCKETS } from "../../spec/vocabulary.ts";
 import { DAY_SECONDS, daysOf, type Gathered, RANGES, type Range, readState, select } from "./state.ts";

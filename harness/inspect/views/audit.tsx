@@ -1,7 +1,7 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
 import type { Coverage } from "../../home/audit-result.ts";
-import { Chip, Empty, Figures, figure, Meter, numberColumn, Section, Table, type Tone } from "../../report/ui/parts.tsx";
-import { localTime, pageOf } from "../data/state.ts";
+import { Chip, Empty, Figures, figure, Meter, Section, Table, type Tone } from "../../report/ui/parts.tsx";
+import { localTime, pageIn } from "../data/state.ts";
 import { found, oneProfile, pagingOf } from "../query.ts";
 import { view } from "../view.ts";
 import { Heading, Pager, SessionLink } from "./controls.tsx";
@@ -17,8 +17,7 @@ export const auditView = view({
     const { value, readAt } = await home.audit();
     const audit = value.profiles.find(({ dir }) => dir === profile.dir);
     const { counts, ledgers, sessions, problems } = found(audit, "profile");
-    const page = pageOf(sessions.slice(paging.offset, paging.offset + paging.limit + 1), paging);
-    return { profile: profile.name, read_at: readAt, counts, ledgers, problems, ...page };
+    return { profile: profile.name, read_at: readAt, counts, ledgers, problems, ...pageIn(sessions, paging) };
   },
   show(data, ui) {
     const { words } = ui;
@@ -34,10 +33,10 @@ export const auditView = view({
               rows={ledgers}
               columns={[
                 [words.plugin, (row) => <b>{row.plugin}</b>],
-                numberColumn(words.files, (row) => row.files),
-                numberColumn(words.records, (row) => row.records),
-                numberColumn(words.dropped, (row) => row.reportedDrops),
-                numberColumn(words.damaged, (row) => row.tornLines + row.malformed),
+                [words.files, (row) => row.files, "number"],
+                [words.records, (row) => row.records, "number"],
+                [words.dropped, (row) => row.reportedDrops, "number"],
+                [words.damaged, (row) => row.tornLines + row.malformed, "number"],
               ]}
             />
           </Section>
@@ -52,8 +51,8 @@ export const auditView = view({
                 [words.session, (row) => (row.accounted ? <SessionLink ui={ui} id={row.id} /> : <code>{row.id}</code>)],
                 [words.started, (row) => row.startedAt && localTime(row.startedAt / 1000), "nowrap"],
                 [words.coverage, (row) => <Chip tone={TONES[row.coverage]}>{words[row.coverage]}</Chip>],
-                numberColumn(words.accounted, (row) => row.accounted?.requests),
-                numberColumn(words.observed, (row) => row.observed?.requests),
+                [words.accounted, (row) => row.accounted?.requests, "number"],
+                [words.observed, (row) => row.observed?.requests, "number"],
                 [words.why, (row) => row.reasons.map((reason) => <div>{words[reason]}</div>), "prose"],
               ]}
             />

@@ -28,7 +28,10 @@ export function DayChart({ days }: { days: { day: string; shares: Share[] }[] })
         <div class="columns">
           {days.map(({ day, shares }) => (
             <div title={[day, ...shares.map(([, label, value]) => `${label}: ${figure(value)}`)].join("\n")}>
-              {shares.map(([tone, , value]) => value > 0 && <i class={tone} style={`height:${((100 * value) / top).toFixed(2)}%`} />)}
+              {shares.map(
+                ([tone, , value]) =>
+                  value > 0 && <i class={tone} style={`height:${((100 * value) / top).toFixed(2)}%`} />,
+              )}
             </div>
           ))}
         </div>

@@ -29,7 +29,9 @@ interface HeadingProps {
 
 export function Heading({ ui, title, note, data = {}, children }: HeadingProps) {
   const { profile, days, read_at, problems = [] } = data;
-  const profiles = ui.profiles.map((name): Choice => [name, ui.relink({ profile: name, offset: undefined }), name === profile]);
+  const profiles = ui.profiles.map(
+    (name): Choice => [name, ui.relink({ profile: name, offset: undefined }), name === profile],
+  );
   if (days) profiles.unshift([ui.words.allProfiles, ui.relink({ profile: undefined }), profile === "all"]);
   return (
     <>

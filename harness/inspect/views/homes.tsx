@@ -8,7 +8,12 @@ export const homesView = view({
   path: /^\/homes$/,
   tab: "homes",
   load: ({ source }) => ({
-    homes: source.homes.map(({ dir, origin }, index) => ({ home: index + 1, dir, pin: origin?.pin, scenario: origin?.scenario })),
+    homes: source.homes.map(({ dir, origin }, index) => ({
+      home: index + 1,
+      dir,
+      pin: origin?.pin,
+      scenario: origin?.scenario,
+    })),
   }),
   show: ({ homes }, ui) => (
     <>
@@ -16,7 +21,12 @@ export const homesView = view({
       <Table
         rows={homes}
         columns={[
-          [ui.words.homes, ({ home, scenario, dir }) => <a href={ui.link("/sessions", { home, profile: undefined })}>{scenario ?? dir}</a>],
+          [
+            ui.words.homes,
+            ({ home, scenario, dir }) => (
+              <a href={ui.link("/sessions", { home, profile: undefined })}>{scenario ?? dir}</a>
+            ),
+          ],
           [ui.words.pin, ({ pin }) => pin],
         ]}
       />

@@ -1,5 +1,15 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
-import { Empty, Facts, figure, Legend, Meter, numberColumn, Section, type Share, Table } from "../../report/ui/parts.tsx";
+import {
+  type Column,
+  Empty,
+  Facts,
+  figure,
+  Legend,
+  Meter,
+  Section,
+  type Share,
+  Table,
+} from "../../report/ui/parts.tsx";
 import { RequestView, type ShowText } from "../../report/ui/request.tsx";
 import { textOf } from "../../report/ui/request-parts.ts";
 import { APPROX_BUCKETS, FLAGS, listRequests, readRequest, type Snapshot } from "../data/requests.ts";
@@ -34,12 +44,12 @@ export function RequestsTable({ ui, requests }: { ui: Ui; requests: Snapshot[] }
       rows={requests}
       columns={[
         [words.time, (row) => <a href={ui.link(`/requests/${row.id}`)}>{localTime(row.captured_at)}</a>, "nowrap"],
-        numberColumn(words.turn, (row) => row.turn_index),
-        numberColumn(words.call, (row) => row.api_call_index),
+        [words.turn, (row) => row.turn_index, "number"],
+        [words.call, (row) => row.api_call_index, "number"],
         [words.model, (row) => row.model, "nowrap"],
-        numberColumn(words.messages, (row) => row.message_count),
-        numberColumn(words.tools, (row) => row.tool_count),
-        numberColumn(words.estimates, (row) => row.approx_total_tokens),
+        [words.messages, (row) => row.message_count, "number"],
+        [words.tools, (row) => row.tool_count, "number"],
+        [words.estimates, (row) => row.approx_total_tokens, "number"],
         ["", (row) => <Meter shares={shares(words, row)} total={most} />],
       ]}
     />
@@ -89,12 +99,18 @@ export const requestView = view({
           <Legend entries={shares(words, request)} />
           <Table
             rows={[request]}
-            columns={APPROX_BUCKETS.map((name) => numberColumn<Snapshot>(words[name], (row) => row[`approx_${name}_tokens`]))}
+            columns={APPROX_BUCKETS.map(
+              (name): Column<Snapshot> => [words[name], (row) => row[`approx_${name}_tokens`], "number"],
+            )}
           />
         </Section>
         <Section title={words.request}>
           <div class="card">
-            {body === null ? words.noBody : <RequestView body={body} raw={textOf(body)} labels={labels} show={showText} />}
+            {body === null ? (
+              words.noBody
+            ) : (
+              <RequestView body={body} raw={textOf(body)} labels={labels} show={showText} />
+            )}
           </div>
         </Section>
       </>

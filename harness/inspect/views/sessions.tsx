@@ -1,5 +1,5 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
-import { Chip, Empty, Facts, Figures, figure, numberColumn, Section, Table } from "../../report/ui/parts.tsx";
+import { Chip, Empty, Facts, Figures, figure, Section, Table } from "../../report/ui/parts.tsx";
 import { MessageRow } from "../../report/ui/request.tsx";
 import { TOKEN_BUCKETS } from "../../spec/vocabulary.ts";
 import { listRequests } from "../data/requests.ts";
@@ -31,10 +31,10 @@ function SessionsTable({ ui, sessions }: { ui: Ui; sessions: Session[] }) {
         [words.session, name],
         [words.started, (row) => localTime(row.started_at), "nowrap"],
         [words.model, (row) => row.model, "nowrap"],
-        numberColumn(words.messages, (row) => row.message_count),
-        numberColumn(words.childrenShort, (row) => row.children),
-        numberColumn(words.promptSide, (row) => row.input_tokens + row.cache_read_tokens + row.cache_write_tokens),
-        numberColumn(words.output_tokens, (row) => row.output_tokens),
+        [words.messages, (row) => row.message_count, "number"],
+        [words.childrenShort, (row) => row.children, "number"],
+        [words.promptSide, (row) => row.input_tokens + row.cache_read_tokens + row.cache_write_tokens, "number"],
+        [words.output_tokens, (row) => row.output_tokens, "number"],
       ]}
     />
   );
@@ -84,7 +84,10 @@ export const sessionView = view({
           />
         </div>
         {children.length > 0 && (
-          <Section title={words.children} note={children.length < session.children && `${children.length} / ${session.children}`}>
+          <Section
+            title={words.children}
+            note={children.length < session.children && `${children.length} / ${session.children}`}
+          >
             <SessionsTable ui={ui} sessions={children} />
           </Section>
         )}

@@ -1,5 +1,5 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
-import { type Column, Empty, Figures, figure, Meter, numberColumn, Section, type Share, Table } from "../../report/ui/parts.tsx";
+import { type Column, Empty, Figures, figure, Meter, Section, type Share, Table } from "../../report/ui/parts.tsx";
 import { skillsSummary } from "../data/skills.ts";
 import { localTime } from "../data/state.ts";
 import { namedProfile, rangeOf } from "../query.ts";
@@ -29,8 +29,8 @@ export const skillsView = view({
       ["s1", words.edits, row.manage_count],
     ];
     const counts: Column<Counts>[] = [
-      numberColumn(words.loads, (row) => row.view_count),
-      numberColumn(words.edits, (row) => row.manage_count),
+      [words.loads, (row) => row.view_count, "number"],
+      [words.edits, (row) => row.manage_count, "number"],
     ];
     return (
       <>
@@ -52,7 +52,11 @@ export const skillsView = view({
               ["", (row) => <Meter shares={shares(row)} total={top_skills[0]?.total_count} />],
               ...counts,
               [words.share, (row) => percent(row.percentage), "number"],
-              [words.profiles, (row) => row.profiles.map((one) => `${one.profile} ${figure(one.total_count)}`).join(" · "), "nowrap"],
+              [
+                words.profiles,
+                (row) => row.profiles.map((one) => `${one.profile} ${figure(one.total_count)}`).join(" · "),
+                "nowrap",
+              ],
               [words.lastUsed, (row) => localTime(row.last_used_at), "nowrap"],
             ]}
           />
@@ -63,7 +67,11 @@ export const skillsView = view({
             columns={[
               [words.day, ({ day }) => day, "nowrap"],
               ...counts,
-              [words.skills, ({ skills }) => listed(skills.map((one) => `${one.skill} ${figure(one.total_count)}`)), "prose"],
+              [
+                words.skills,
+                ({ skills }) => listed(skills.map((one) => `${one.skill} ${figure(one.total_count)}`)),
+                "prose",
+              ],
             ]}
           />
         </Section>

@@ -1,5 +1,5 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
-import { type Column, Empty, Figures, figure, Meter, numberColumn, Section, type Share, Table } from "../../report/ui/parts.tsx";
+import { type Column, Empty, Figures, figure, Meter, Section, type Share, Table } from "../../report/ui/parts.tsx";
 import { TOKEN_BUCKETS } from "../../spec/vocabulary.ts";
 import { type UsageTotals, usageSummary } from "../data/usage.ts";
 import { namedProfile, rangeOf } from "../query.ts";
@@ -17,9 +17,9 @@ const shares = (words: Words, row: UsageTotals): Share[] => [
 ];
 
 const columns = (words: Words): Column<UsageTotals>[] => [
-  numberColumn(words.sessions, (row) => row.sessions_started),
-  numberColumn(words.apiCalls, (row) => row.api_calls),
-  ...TOKEN_BUCKETS.map((bucket) => numberColumn<UsageTotals>(words[bucket], (row) => row[bucket])),
+  [words.sessions, (row) => row.sessions_started, "number"],
+  [words.apiCalls, (row) => row.api_calls, "number"],
+  ...TOKEN_BUCKETS.map((bucket): Column<UsageTotals> => [words[bucket], (row) => row[bucket], "number"]),
   [words.hitRate, (row) => percent(row.cache_hit_rate_pct), "number"],
 ];
 
@@ -48,11 +48,23 @@ export const usageView = view({
         {heading}
         <Figures
           figures={[
-            [words.sessions, figure(totals.sessions_started), `${figure(totals.sessions_with_usage)} ${words.withUsage}`],
+            [
+              words.sessions,
+              figure(totals.sessions_started),
+              `${figure(totals.sessions_with_usage)} ${words.withUsage}`,
+            ],
             [words.apiCalls, figure(totals.api_calls)],
             [words.promptSide, short(totals.prompt_side_total), words.promptSideNote],
-            [words.output_tokens, short(totals.output_tokens), `${words.reasoning_tokens} ${short(totals.reasoning_tokens)}`],
-            [words.hitRate, percent(totals.cache_hit_rate_pct), `${percent(totals.cache_hit_rate_incl_write_pct)} ${words.withWrites}`],
+            [
+              words.output_tokens,
+              short(totals.output_tokens),
+              `${words.reasoning_tokens} ${short(totals.reasoning_tokens)}`,
+            ],
+            [
+              words.hitRate,
+              percent(totals.cache_hit_rate_pct),
+              `${percent(totals.cache_hit_rate_incl_write_pct)} ${words.withWrites}`,
+            ],
             [words.readRatio, figure(totals.cache_read_vs_input_ratio)],
           ]}
         />
