@@ -3,7 +3,7 @@ import { type ChangeKind, isRegression, type PinDiff, type RunDiff, type Verdict
 import type { Verdict } from "../verdict/result.ts";
 import { type Paint, painter, wantsColor } from "./paint.ts";
 import { scenarioLabel } from "./summary.ts";
-import { clip, plural, printable, someOf } from "./text.ts";
+import { clip, oneLine, plural, printable, someOf } from "./text.ts";
 
 const SECTIONS: Record<ChangeKind, [title: string, tone: Verdict]> = {
   "new-failure": ["New failures", "fail"],
@@ -55,7 +55,7 @@ function changeLines(changes: VerdictChange[]): string[] {
     const explained = after && kind !== "mended" && kind !== "other";
     return [
       `${head} in ${someOf(scenarios, 3)}`,
-      ...(explained ? [`  ${clip(after.message, MESSAGE_LENGTH)}`] : []),
+      ...(explained ? [`  ${oneLine(clip(after.message, MESSAGE_LENGTH))}`] : []),
       ...(explained && after.replay ? [`  replay: ${after.replay}`] : []),
     ];
   });

@@ -1,11 +1,11 @@
-import { printable, printableLines } from "./text.ts";
+import { oneLine, printable, printableLines } from "./text.ts";
 
 // An underscore inside a word is no markup, and escaping it would spoil every hook name. `://` and `www.` make links.
 const MARKUP = /[\\`*[\]<>|~&#$@]|(?<![a-z0-9])_|_(?![a-z0-9])|:(?=\/\/)|(?<=www)\./gi;
 
 /** Text for the inside of a line or a table cell. */
 export function text(value: string): string {
-  return printable(value.replace(/\s+/g, " ").trim())
+  return oneLine(value)
     .replace(MARKUP, "\\$&")
     .replace(/^[-+=]|(?<=^\d+)[.)](?= |$)/, "\\$&");
 }

@@ -23,7 +23,7 @@ import {
   WHOLE_SCENARIO,
   worstVerdict,
 } from "./summary.ts";
-import { clip, plural, printable, printableLines, someOf, wrap } from "./text.ts";
+import { clip, oneLine, plural, printable, printableLines, someOf, wrap } from "./text.ts";
 
 const CELL: Record<Verdict, string> = {
   pass: "pass",
@@ -113,7 +113,7 @@ function briefLines(findings: Finding[], verdict: "skipped" | "inconclusive", pa
     const [{ check, message, replay }] = group;
     const whole = verdict === "skipped" && check === WHOLE_SCENARIO;
     const names = whole ? scenariosOf(group) : checksOf(group);
-    const head = `  ${paint(verdict, printable(someOf(names, 2)))}: ${printable(clip(message, MESSAGE_LENGTH))}`;
+    const head = `  ${paint(verdict, printable(someOf(names, 2)))}: ${oneLine(clip(message, MESSAGE_LENGTH))}`;
     if (whole) return [head];
     if (verdict === "skipped")
       return [`${head} ${paint("quiet", `(${plural(scenariosOf(group).length, "scenario")})`)}`];
@@ -129,7 +129,7 @@ function limitedLines(result: RunResult, paint: Paint): string[] {
     const { id, owner, reason } = group[0].limitation;
     const findings = group.flatMap((use) => use.findings);
     return [
-      `  ${paint("limited", printable(id))} (${FAULT[owner]}): ${printable(reason.replace(/\s+/g, " "))}`,
+      `  ${paint("limited", printable(id))} (${FAULT[owner]}): ${oneLine(reason)}`,
       paint("quiet", `    in ${where(findings, 2)}`),
     ];
   });
@@ -144,7 +144,7 @@ function failureLines(group: Fold, paint: Paint, columns: number | undefined): s
   const stories = [...groupBy(group, ({ message }) => message).values()];
   const seen = stories.slice(0, EXAMPLES).map(([{ message, scenario }]) => {
     const place = stories.length > 1 ? `${scenarioLabel(scenario)}: ` : "";
-    return printable(place + clip(message, MESSAGE_LENGTH));
+    return oneLine(place + clip(message, MESSAGE_LENGTH));
   });
   if (stories.length > EXAMPLES) seen.push(`and ${stories.length - EXAMPLES} more, in result.json`);
   const places = groupBy(groupBy(group, ({ pin }) => pin).values(), (onPin) => scenariosOf(onPin).join());
@@ -172,7 +172,7 @@ function verdictLines(result: RunResult, paint: Paint): string[] {
     ];
   });
   const unconfirmed = distinct(result.pins.filter(rulesUnconfirmed).map((pin) => pin.dispatcher));
-  const notRun = pinsNotRun(result);
+  const notRun = pinsNotRun(result).filter((name) => !result.pins.some((pin) => pin.name === name));
   if (result.pins.some((pin) => pin.host === "synthetic"))
     lines.push("Synthetic pins are not certified: no Hermes ran.");
   if (unconfirmed.length > 0) lines.push(`Not yet compared with a real pin: the ${unconfirmed.join(" and ")} rules.`);

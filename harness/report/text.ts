@@ -10,6 +10,11 @@ export function printable(text: string): string {
   return text.replace(UNPRINTABLE, spell);
 }
 
+/** As `printable`, for prose, in which a line break is a space. */
+export function oneLine(text: string): string {
+  return printable(text.replace(/\s+/g, " ").trim());
+}
+
 /** As `printable`, but line breaks stay. */
 export function printableLines(text: string): string[] {
   return text.trimEnd().split("\n").map(printable);

@@ -10,8 +10,8 @@ const MAX_GAPS = 12;
 const MESSAGE_LENGTH = 2000;
 
 /** The checks' own sentences put names between backticks. */
-const prose = (text = "") =>
-  text && text.split(/`([^`]+)`/).map((part, index) => (index % 2 === 1 ? <code>{part}</code> : part));
+const prose = (text?: string) =>
+  text?.split(/`([^`]+)`/).map((part, index) => (index % 2 === 1 ? <code>{part}</code> : part));
 
 function Seen({ finding: { message, gaps = [] } }: { finding: Finding }) {
   if (gaps.length === 0) return <>{clip(message, MESSAGE_LENGTH)}</>;

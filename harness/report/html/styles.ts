@@ -61,7 +61,7 @@ tr:has(.way) td { vertical-align: middle; }
   position: absolute; top: 2px; height: 16px; border-radius: 4px; background: var(--tone); color: var(--card);
   border-right: 1px solid var(--card); font: 600 10.5px/16px var(--mono); text-indent: 5px; overflow: hidden; white-space: nowrap;
 }
-.lane :is(.turn, .unheard) { background: color-mix(in srgb, var(--tone) 25%, var(--card)); color: var(--ink); }
+.lane .faint { color: var(--ink); }
 
 button {
   max-width: 100%; padding: 1px 8px; border: 1px solid var(--line); border-radius: 6px; background: var(--sunk);

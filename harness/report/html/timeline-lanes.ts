@@ -1,10 +1,12 @@
+import { type Trace, traceEvents } from "../../checks/delivery/trace.ts";
 import { SUBJECT } from "../../checks/views.ts";
+import type { Evidence } from "../../evidence/evidence.ts";
 import { type EventOf, eventsOf, type HistoryEvent } from "../../evidence/history.ts";
 import { groupBy } from "../../group-by.ts";
 import { flatSteps, type Script } from "../../script/script.ts";
 
 export type MarkKind =
-  "turn" | "step" | "wire" | "unheard" | "delivered" | "overlap" | "blocked" | "suppressed" | "raised";
+  "turn" | "step" | "wire" | "unheard" | "delivered" | "overlap" | "blocked" | "suppressed" | "raised" | "unrecorded";
 
 export interface Mark {
   kind: MarkKind;
@@ -28,8 +30,16 @@ const SHOWN_STEPS = new Set(["reload", "unload", "interrupt", "fault", "exit", "
 const HARNESS = "harness";
 
 /** Lanes for the harness, then for each session and each thread that worked for it. */
-export function timeline(script: Script, history: readonly HistoryEvent[]): Timeline {
-  const all = dispatchMarks(history);
+export function timeline(evidence: Evidence): Timeline {
+  const {
+    script,
+    run: { history },
+  } = evidence;
+  const traces = traceEvents(evidence).flatMap((stream) => stream.traces.filter(({ counted }) => counted));
+  const all = dispatchMarks(
+    history,
+    groupBy(traces, ({ dispatch }) => dispatch),
+  );
   // In a burst, what went wrong is kept before what went well.
   const plain = (mark: Mark) => Number(mark.kind === "delivered") + 2 * Number(mark.kind === "unheard");
   const kept = all.toSorted((a, b) => plain(a) - plain(b)).slice(0, MAX_DISPATCHES);
@@ -104,7 +114,7 @@ function turnMarks(history: readonly HistoryEvent[]): Placed[] {
   }));
 }
 
-function dispatchMarks(history: readonly HistoryEvent[]): Placed[] {
+function dispatchMarks(history: readonly HistoryEvent[], traces: Map<Trace["dispatch"], Trace[]>): Placed[] {
   const end = closer(
     history,
     keyed(eventsOf(history, "dispatch-end"), ({ dispatch }) => dispatch),
@@ -122,10 +132,15 @@ function dispatchMarks(history: readonly HistoryEvent[]): Placed[] {
       if (span.to > longest.to) longest = span;
     }
   }
-  const kindOf = ({ process, id, listeners, values }: EventOf<"dispatch">, overlaps: boolean): MarkKind => {
+  const kindOf = (event: EventOf<"dispatch">, overlaps: boolean): MarkKind => {
+    const { process, id, listeners, values } = event;
+    const ended = (...buckets: Trace["bucket"][]) => traces.get(event)?.some(({ bucket }) => buckets.includes(bucket));
+    // During a reload the plugin is not even listed.
+    if (ended("suppressed")) return "suppressed";
     const entered = enters.get(`${process} ${id}`) ?? [];
     if (entered.length < listeners.filter((name) => name === SUBJECT).length) return "suppressed";
     if (entered.some((enter) => leaves.get(`${process} ${enter.id}`)?.[0].outcome === "raised")) return "raised";
+    if (ended("lost", "dropped")) return "unrecorded";
     if (values.status === "blocked") return "blocked";
     if (entered.length === 0) return "unheard";
     return overlaps ? "overlap" : "delivered";

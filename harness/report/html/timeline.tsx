@@ -8,17 +8,18 @@ const KINDS: Record<MarkKind, [Tone, string]> = {
   delivered: ["s2", "delivered"],
   overlap: ["s0", "delivered, overlapping"],
   blocked: ["s1", "tool blocked"],
-  suppressed: ["fail", "skipped by the dispatcher"],
+  suppressed: ["inconclusive", "skipped by the dispatcher"],
   raised: ["s4", "callback raised"],
-  unheard: ["skipped", "not listened to"],
-  wire: ["s3", "request"],
+  unrecorded: ["fail", "delivered, not recorded"],
+  unheard: ["faint", "not listened to"],
+  wire: ["skipped", "request"],
   step: ["limited", "scenario step"],
-  turn: ["skipped", "turn"],
+  turn: ["faint", "turn"],
 };
 const PIXELS_PER_EVENT = 4;
 
 export function TimelineView({ evidence }: { evidence: Evidence }) {
-  const { groups, length, omitted } = timeline(evidence.script, evidence.run.history);
+  const { groups, length, omitted } = timeline(evidence);
   if (length === 0) return null;
   const used = new Set(groups.flatMap(({ lanes }) => lanes.flatMap(({ marks }) => marks.map(({ kind }) => kind))));
   const percent = (places: number) => `${Number(((100 * places) / length).toFixed(2))}%`;

@@ -3,7 +3,7 @@ import type { ComponentChildren } from "preact";
 import type { Verdict } from "../../verdict/result.ts";
 
 /** A colour: that of a verdict, or of a chart's series. */
-export type Tone = Verdict | "s0" | "s1" | "s2" | "s3" | "s4";
+export type Tone = Verdict | "faint" | "s0" | "s1" | "s2" | "s3" | "s4";
 
 const DIGITS = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
 

@@ -39,6 +39,7 @@ h2 + p.quiet { margin: -6px 0 10px; }
 .inconclusive { --tone: var(--inconclusive); } .skipped { --tone: var(--skipped); }
 .s0 { --tone: var(--s0); } .s1 { --tone: var(--s1); } .s2 { --tone: var(--s2); }
 .s3 { --tone: var(--s3); } .s4 { --tone: var(--s4); }
+.faint { --tone: color-mix(in srgb, var(--quiet) 25%, var(--card)); }
 .toned { color: var(--tone); font-weight: 600; }
 
 .top { background: var(--card); border-bottom: 1px solid var(--line); }
