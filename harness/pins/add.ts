@@ -1,7 +1,8 @@
-import { existsSync, readFileSync, realpathSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isSeq, parseDocument } from "yaml";
 import { InputError } from "../errors.ts";
+import { replaceFile } from "../replace-file.ts";
 import { type PinEntry, pinsSchema } from "../spec/pins.ts";
 import { loadPinCatalog, type PinCatalog } from "../spec/pins-catalog.ts";
 import { parseYaml } from "../spec/yaml-file.ts";
@@ -37,10 +38,7 @@ export async function addPin(options: AddOptions): Promise<PinEntry> {
   const text = withEntry(existsSync(file) ? readFileSync(file, "utf8") : "", entry);
   parseYaml(text, file, pinsSchema);
   if (entry.pypi && entry.lock) await writeLock(entry.pypi, dirname(file), entry.lock, options);
-  const target = existsSync(file) ? realpathSync(file) : file;
-  const draft = `${target}.${process.pid}.draft`;
-  writeFileSync(draft, text, { mode: statSync(target, { throwIfNoEntry: false })?.mode });
-  renameSync(draft, target);
+  replaceFile(file, text);
   return entry;
 }
 

@@ -1,4 +1,3 @@
-import { execa } from "execa";
 import { UnavailableError } from "../errors.ts";
 import { withoutCredentials } from "./git-spec.ts";
 
@@ -17,14 +16,20 @@ export interface ToolOptions extends Job {
 
 export const TOOL_TIMEOUT_MS = 30 * 60_000;
 
+// Descriptor 3 closes when this process dies, however that happens, and the tool's whole group then ends too.
+const TETHERED = '(read _ <&3; kill -s KILL 0) >/dev/null 2>&1 & exec "$0" "$@" 3<&-';
+const NOT_FOUND = 127;
+
 /** Runs an installer or git to its end, and gives its output. What it started ends with it. */
 export async function runTool(file: string, args: string[], options: ToolOptions = {}): Promise<string> {
   const { signal, cwd, env = process.env, input = "" } = options;
+  const { execa } = await import("execa");
   signal?.throwIfAborted();
-  const child = execa(file, args, {
+  const child = execa("/bin/sh", ["-c", TETHERED, file, ...args], {
     cwd,
     env,
     input,
+    stdio: ["pipe", "pipe", "pipe", "pipe"],
     extendEnv: false,
     detached: true,
     reject: false,
@@ -32,13 +37,11 @@ export async function runTool(file: string, args: string[], options: ToolOptions
     timeout: TOOL_TIMEOUT_MS,
     killSignal: "SIGKILL",
   });
-  const endGroup = (): void => killGroup(child.pid);
-  child.once("exit", endGroup);
-  process.once("exit", endGroup);
-  const result = await child.finally(() => process.off("exit", endGroup));
+  child.once("exit", () => killGroup(child.pid));
+  const result = await child;
   signal?.throwIfAborted();
   if (!result.failed) return result.stdout;
-  if (result.code === "ENOENT") throw new UnavailableError(`${file} was not found; install it`);
+  if (result.exitCode === NOT_FOUND) throw new UnavailableError(`${file} was not found; install it`);
   throw new UnavailableError(lastLines(result.stderr || result.stdout || (result.shortMessage ?? "")));
 }
 

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { messageOf, UnavailableError } from "../errors.ts";
 import { packagePath } from "../package-root.ts";
 import { cacheDir, cached } from "./cache.ts";
+import { tempFolder } from "./folders.ts";
 import { installerEnvironment } from "./package-index.ts";
 import { type Job, runTool, type ToolOptions } from "./tool.ts";
 import { downloadUvWheel } from "./uv-wheel.ts";
@@ -17,14 +18,17 @@ export async function getUv(job: Job): Promise<Uv> {
   const lock = readFileSync(UV_LOCK, "utf8");
   const { dir } = await cached({ kind: "uv", key: [lock], make: (dir) => installUv(dir, lock, { ...job, env }) }, job);
   const settings = { UV_CACHE_DIR: cacheDir("downloads"), UV_NO_PROGRESS: "1", NO_COLOR: "1", UV_SYSTEM_CERTS: "1" };
-  // From the root folder, so that it finds no project's settings or virtual environment.
-  return (args, options) =>
-    runTool(join(dir, "bin", "uv"), args, {
+  return async (args, options) => {
+    // uv leaves lock files in its temporary folder.
+    using temp = tempFolder();
+    return await runTool(join(dir, "bin", "uv"), args, {
       ...job,
       ...options,
+      // From the root folder, so that it finds no project's settings or virtual environment.
       cwd: "/",
-      env: { ...settings, ...env, ...options?.env },
+      env: { ...settings, ...env, ...options?.env, TMPDIR: temp.path },
     }).catch(explain);
+  };
 }
 
 function explain(error: unknown): never {

@@ -10,7 +10,10 @@ import type { IsolationOptions } from "../sandbox/isolation.ts";
 import { CONTRACT_FILE, pluginDigest, readPluginFiles } from "./files.ts";
 import { chooseMessage, findPlugin } from "./find.ts";
 import { locate } from "./locate.ts";
-import { type Package, packageFromIndex, packageFromProject, packageFromWheel } from "./package.ts";
+import type { Package } from "./package.ts";
+
+// A plugin in a folder needs none of the installers.
+const packages = () => import("./package.ts");
 
 export interface SubjectOptions extends IsolationOptions, Job {
   source: string;
@@ -35,6 +38,7 @@ export async function resolveSubject(options: SubjectOptions): Promise<Subject> 
   const source = withoutCredentials(options.source);
   const place = await locate(options.source, options.baseDir, options);
   if (!("dir" in place)) {
+    const { packageFromIndex, packageFromWheel } = await packages();
     const found = await ("wheel" in place
       ? packageFromWheel(place.wheel, options)
       : packageFromIndex(place.release, options));
@@ -49,6 +53,7 @@ export async function resolveSubject(options: SubjectOptions): Promise<Subject> 
     const { name, version, requirements } = found;
     return { record: { name, version, source, digest }, kind: "folder", files, requirements, contractFile };
   }
+  const { packageFromProject } = await packages();
   const built = fromPackage(await packageFromProject(files, options), source, options);
   return { ...built, record: { ...built.record, digest }, contractFile };
 }

@@ -1,0 +1,3 @@
+import { testSources } from "./sources.ts";
+
+testSources("process");
