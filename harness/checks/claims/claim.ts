@@ -19,14 +19,24 @@ export function recordCheck(
   return {
     ...about,
     observe: (evidence) =>
-      judgeClaims(recordedTraces(evidence).flatMap((trace) => claimsOf(trace, evidence).flatMap((claim) => (claim ? { ...claim, id: trace.expected.id } : [])))),
+      judgeClaims(
+        recordedTraces(evidence).flatMap((trace) =>
+          claimsOf(trace, evidence).flatMap((claim) => (claim ? { ...claim, id: trace.expected.id } : [])),
+        ),
+      ),
   };
 }
 
 export function judgeClaims(claims: (Claim & { id: string })[]): ReturnType<Check["observe"]> {
   if (claims.length === 0) return null;
-  const gaps = claims.flatMap(({ on, cause, id, wrong, blame = "plugin" }): Gap[] => (wrong ? [{ on, cause, id, blame, seen: wrong }] : []));
-  return judged("what the plugin says is true", claims.map(({ on, cause }) => ({ on, cause })), gaps);
+  const gaps = claims.flatMap(({ on, cause, id, wrong, blame = "plugin" }): Gap[] =>
+    wrong ? [{ on, cause, id, blame, seen: wrong }] : [],
+  );
+  return judged(
+    "what the plugin says is true",
+    claims.map(({ on, cause }) => ({ on, cause })),
+    gaps,
+  );
 }
 
 /** The claim that a field, where the record has it and the truth is known, is that truth. */

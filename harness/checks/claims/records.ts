@@ -16,7 +16,8 @@ export const identityCheck = recordCheck(
   {
     id: "claims.identity",
     proves: "Each record names the session, turn, request, tool and model of its own event.",
-    remedy: "Take them from the callback's own arguments. State kept between callbacks must be keyed by `tool_call_id`.",
+    remedy:
+      "Take them from the callback's own arguments. State kept between callbacks must be keyed by `tool_call_id`.",
   },
   (trace) => {
     const { record, dispatch, expected, join } = trace;
@@ -38,7 +39,10 @@ function trueStatus(call: ScriptCall, told: unknown, evidence: Evidence): string
   return call.outcome === "unknown" || call.outcome === "malformed" ? "error" : call.outcome;
 }
 
-function statusClaim({ record, dispatch, expected: { call, kind, cause } }: RecordedTrace, evidence: Evidence): Claim | undefined {
+function statusClaim(
+  { record, dispatch, expected: { call, kind, cause } }: RecordedTrace,
+  evidence: Evidence,
+): Claim | undefined {
   const { status } = record.fields;
   const told = dispatch?.values.status;
   if (kind === "subagent.stop") return equals("status", status, dispatch?.values.child_status);
@@ -63,7 +67,10 @@ export const statusCheck = recordCheck(
     proves: "Each record has its own call's outcome: ok, error, blocked, cancelled or timed out.",
     remedy: "Use the hook's `status`, and map the plugin's words for it under `values` in the contract.",
   },
-  (trace, evidence) => [statusClaim(trace, evidence), equals("schema_valid", trace.record.fields.schema_valid, trace.expected.ran?.turn.schemaValid)],
+  (trace, evidence) => [
+    statusClaim(trace, evidence),
+    equals("schema_valid", trace.record.fields.schema_valid, trace.expected.ran?.turn.schemaValid),
+  ],
 );
 
 export const executionCheck = recordCheck(
@@ -74,7 +81,9 @@ export const executionCheck = recordCheck(
   },
   ({ record: { fields, mapping }, dispatch, expected: { call } }, evidence) => {
     if (!call || dispatch?.values.status !== "blocked" || ranTools(evidence).has(call.id)) return [];
-    const executed = (["executed_fingerprint", "output_bytes", "output_bytes_at_least"] as const).filter((on) => mapping.fields[on]);
+    const executed = (["executed_fingerprint", "output_bytes", "output_bytes_at_least"] as const).filter(
+      (on) => mapping.fields[on],
+    );
     return executed.map((on) => ({ on, wrong: Boolean(fields[on]) && `it has ${on}, though the tool never ran` }));
   },
 );
@@ -83,7 +92,8 @@ export const sizesCheck = recordCheck(
   {
     id: "claims.sizes",
     proves: "Each size is the true number of UTF-8 bytes, and each lower bound is no more than that.",
-    remedy: "Measure bytes, not characters. Hermes's totals for truncated output count its own markers, so are no lower bound.",
+    remedy:
+      "Measure bytes, not characters. Hermes's totals for truncated output count its own markers, so are no lower bound.",
   },
   ({ record: { fields }, dispatch, expected: { call }, join }) => {
     if (join !== "id" && join !== "hashed-id") return [];
@@ -92,7 +102,11 @@ export const sizesCheck = recordCheck(
       equals("result_bytes", fields.result_bytes, dispatch?.bytes.result),
       equals("args_bytes", fields.args_bytes, dispatch?.bytes.args),
       equals("output_bytes", fields.output_bytes, truth),
-      bound !== undefined && truth !== undefined && { on: "output_bytes_at_least", wrong: bound > truth && `its lower bound ${bound} is above the true ${truth} bytes` },
+      bound !== undefined &&
+        truth !== undefined && {
+          on: "output_bytes_at_least",
+          wrong: bound > truth && `its lower bound ${bound} is above the true ${truth} bytes`,
+        },
     ];
   },
 );
@@ -106,24 +120,37 @@ export const absentCheck = recordCheck(
   ({ record: { fields, mapping }, expected: { kind, wire }, dispatch }) => {
     if (kind === "request.start" || !wire || wire.usage) return [];
     const blame = dispatch?.values.usage ? "hermes" : "plugin";
-    return AMOUNTS.filter((on) => mapping.fields[on]).map((on) => ({ on, blame, wrong: fields[on] !== undefined && `it has ${fields[on]} ${on}, though the reply reported no usage` }));
+    return AMOUNTS.filter((on) => mapping.fields[on]).map((on) => ({
+      on,
+      blame,
+      wrong: fields[on] !== undefined && `it has ${fields[on]} ${on}, though the reply reported no usage`,
+    }));
   },
 );
 
 /** When each process of the scenario began and ended. */
-const lifetimes = derived(({ run }: Evidence) => ({ from: run.history[0]?.atMs ?? 0, to: run.history.at(-1)?.atMs ?? 0 }));
+const lifetimes = derived(({ run }: Evidence) => ({
+  from: run.history[0]?.atMs ?? 0,
+  to: run.history.at(-1)?.atMs ?? 0,
+}));
 
 export const timingsCheck = recordCheck(
   {
     id: "claims.timings",
     proves: "Each time and duration is the one that Hermes gave, or one that the plugin could have measured.",
-    remedy: "Copy `started_at`, `ended_at` and the duration from the hook, and give each field's `unit` in the contract.",
+    remedy:
+      "Copy `started_at`, `ended_at` and the duration from the hook, and give each field's `unit` in the contract.",
   },
   ({ record: { fields }, dispatch, expected: { emit, ran, from }, join }, evidence) => {
     if ((join !== "id" && join !== "hashed-id") || !dispatch) return [];
     const { started_at, ended_at, api_duration, duration_ms } = dispatch.values as Record<string, number | undefined>;
     const ms = (seconds: number | undefined): number | undefined => seconds && seconds * 1000;
-    const told = { started_at: ms(started_at), ended_at: ms(ended_at), duration_ms: duration_ms ?? ms(api_duration), timestamp: undefined };
+    const told = {
+      started_at: ms(started_at),
+      ended_at: ms(ended_at),
+      duration_ms: duration_ms ?? ms(api_duration),
+      timestamp: undefined,
+    };
     const whole = lifetimes(evidence);
     const began = ran?.start.atMs ?? whole.from;
     const [earliest, latest] = [Math.min(began, evidence.run.history[from]?.atMs ?? began), whole.to];
@@ -132,10 +159,18 @@ export const timingsCheck = recordCheck(
       if (value === undefined || (emit && truth === undefined && on !== "timestamp")) return undefined;
       const asTold = truth !== undefined && Math.abs(value - truth) <= CLOCK_SLACK_MS;
       // Some ledgers keep whole seconds.
-      const measurable = on === "duration_ms" ? value >= 0 && value <= latest - earliest + CLOCK_SLACK_MS : earliest - 1000 <= value && value <= latest + 1000;
+      const measurable =
+        on === "duration_ms"
+          ? value >= 0 && value <= latest - earliest + CLOCK_SLACK_MS
+          : earliest - 1000 <= value && value <= latest + 1000;
       const tooShort = on === "duration_ms" && truth !== undefined && value < truth / 2 - CLOCK_SLACK_MS;
       const fine = asTold || (measurable && (!tooShort || emit !== undefined));
-      return { on, wrong: !fine && `its ${on} is ${value}${truth === undefined ? ", which cannot be so" : `, and Hermes gave ${Math.round(truth)}`}` };
+      return {
+        on,
+        wrong:
+          !fine &&
+          `its ${on} is ${value}${truth === undefined ? ", which cannot be so" : `, and Hermes gave ${Math.round(truth)}`}`,
+      };
     });
   },
 );

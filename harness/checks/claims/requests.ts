@@ -14,7 +14,9 @@ function withoutTransport(body: unknown): unknown {
 
 function sorted(value: unknown): string {
   const sortKeys = (_: string, item: unknown): unknown =>
-    typeof item === "object" && item !== null && !Array.isArray(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1))) : item;
+    typeof item === "object" && item !== null && !Array.isArray(item)
+      ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : item;
   return JSON.stringify(value, sortKeys) ?? "nothing";
 }
 
@@ -28,10 +30,18 @@ export const requestsCheck = recordCheck(
     const mapped = (["request_body", "request_messages", "request_tools"] as const).filter((on) => mapping.fields[on]);
     if (!wire || mapped.length === 0) return [];
     const body = JSON.parse(wire.body) as Body;
-    const truths = { request_body: withoutTransport(body), request_messages: body.messages ?? body.input, request_tools: body.tools };
+    const truths = {
+      request_body: withoutTransport(body),
+      request_messages: body.messages ?? body.input,
+      request_tools: body.tools,
+    };
     return mapped.map((on) => {
       const stored = on === "request_body" ? withoutTransport(fields[on]) : fields[on];
-      return { on, wrong: !isDeepStrictEqual(stored, truths[on]) && `its ${on} has ${difference(sorted(stored), sorted(truths[on]))}` };
+      return {
+        on,
+        wrong:
+          !isDeepStrictEqual(stored, truths[on]) && `its ${on} has ${difference(sorted(stored), sorted(truths[on]))}`,
+      };
     });
   },
 );

@@ -9,22 +9,30 @@ import { recordedTraces, reportedDrops, traceEvents, unrecordedCallbacks } from 
 import { callbacksOf, hooksOf, stepsOf, storageFaultAt } from "../views.ts";
 import { type Claim, equals, judgeClaims } from "./claim.ts";
 
-const recordsOf = (evidence: Evidence, kind: LedgerRecord["event"]): LedgerRecord[] => readLedger(evidence).records.filter(({ event }) => event === kind);
-const about = (id: string, claims: (Claim | false | undefined)[]) => claims.flatMap((claim) => (claim ? { ...claim, id } : []));
+const recordsOf = (evidence: Evidence, kind: LedgerRecord["event"]): LedgerRecord[] =>
+  readLedger(evidence).records.filter(({ event }) => event === kind);
+const about = (id: string, claims: (Claim | false | undefined)[]) =>
+  claims.flatMap((claim) => (claim ? { ...claim, id } : []));
 
 export const capabilitiesCheck: Check = {
   id: "claims.capabilities",
   proves: "What the plugin says of its version of Hermes, its hooks and its coverage is true.",
-  remedy: "State what was registered. No plugin can count what Hermes suppresses, or promise full delivery where it does.",
+  remedy:
+    "State what was registered. No plugin can count what Hermes suppresses, or promise full delivery where it does.",
   observe(evidence) {
     const [host] = eventsOf(evidence.run.history, "host");
-    const suppressed = traceEvents(evidence).some(({ traces }) => traces.some(({ bucket, cause }) => bucket === "suppressed" && cause === "overlap"));
+    const suppressed = traceEvents(evidence).some(({ traces }) =>
+      traces.some(({ bucket, cause }) => bucket === "suppressed" && cause === "overlap"),
+    );
     const claims = readLedger(evidence).records.flatMap(({ fields, file }) =>
       about(file, [
         equals("hermes_version", fields.hermes_version, host?.version),
         equals("observes_pre_tool", fields.observes_pre_tool, hooksOf(evidence.run).has("pre_tool_call")),
         equals("counts_suppression", fields.counts_suppression, false),
-        fields.lifecycle_observation === "complete" && { on: "lifecycle_observation", wrong: suppressed && "it says complete, and callbacks were suppressed" },
+        fields.lifecycle_observation === "complete" && {
+          on: "lifecycle_observation",
+          wrong: suppressed && "it says complete, and callbacks were suppressed",
+        },
       ]),
     );
     return judgeClaims([...new Map(claims.map((claim) => [`${claim.on} ${claim.wrong}`, claim])).values()]);
@@ -39,10 +47,16 @@ export const dropsCheck: Check = {
     // Under a storage fault the plugin may also drop records of its own, which no callback stands for.
     if (recordsOf(evidence, "drop").length === 0 || Number.isFinite(storageFaultAt(evidence))) return null;
     const streams = traceEvents(evidence);
-    const mapped = new Set(streams.flatMap(({ mapping, traces }) => (mapping ? traces.flatMap(({ callbacks }) => callbacks) : [])));
-    const most = unrecordedCallbacks(streams).length + callbacksOf(evidence.run).filter((callback) => !mapped.has(callback)).length;
+    const mapped = new Set(
+      streams.flatMap(({ mapping, traces }) => (mapping ? traces.flatMap(({ callbacks }) => callbacks) : [])),
+    );
+    const most =
+      unrecordedCallbacks(streams).length +
+      callbacksOf(evidence.run).filter((callback) => !mapped.has(callback)).length;
     const reported = reportedDrops(evidence);
-    return judgeClaims([{ on: "dropped", id: "drops", wrong: reported > most && `it reports ${reported} drops, and had at most ${most}` }]);
+    return judgeClaims([
+      { on: "dropped", id: "drops", wrong: reported > most && `it reports ${reported} drops, and had at most ${most}` },
+    ]);
   },
 };
 
@@ -55,11 +69,20 @@ function lastStates(records: LedgerRecord[]): LedgerRecord[] {
 export const healthCheck: Check = {
   id: "claims.health",
   proves: "The plugin's health says running only while it runs, and healthy only while it can write.",
-  remedy: "Mark it stopped in `ctx.on_unload` and at exit. `hermes -z` runs no exit handlers, though it closes log handlers.",
+  remedy:
+    "Mark it stopped in `ctx.on_unload` and at exit. `hermes -z` runs no exit handlers, though it closes log handlers.",
   observe(evidence) {
     const { run, contract, script, subject } = evidence;
     const notRunning = (records: LedgerRecord[], cause: string) =>
-      records.flatMap(({ fields, file }) => about(file, [fields.state !== undefined && { on: "state", cause, wrong: fields.state === "running" && `it says running after the ${cause}` }]));
+      records.flatMap(({ fields, file }) =>
+        about(file, [
+          fields.state !== undefined && {
+            on: "state",
+            cause,
+            wrong: fields.state === "running" && `it says running after the ${cause}`,
+          },
+        ]),
+      );
     const alone = script.profiles.length === 1;
     const during = eventsOf(run.history, "census").flatMap(({ moment, health, process, seq }) => {
       const states = lastStates(mapDocuments(contract, subject?.name ?? "", health));
@@ -68,17 +91,28 @@ export const healthCheck: Check = {
       const stated = states.filter(({ fields }) => fields.state !== undefined);
       if (moment !== "ending" || unloaded || stated.length === 0) return [];
       const stopped = stated.every(({ fields }) => fields.state !== "running");
-      return about(`process ${process}`, [seq < storageFaultAt(evidence) && { on: "state", cause: "life", wrong: stopped && "it says stopped while it runs" }]);
+      return about(`process ${process}`, [
+        seq < storageFaultAt(evidence) && {
+          on: "state",
+          cause: "life",
+          wrong: stopped && "it says stopped while it runs",
+        },
+      ]);
     });
 
     const final = lastStates(readLedger(evidence).records);
     const exits = eventsOf(run.history, "exit");
     const cause = script.turns.some(({ entry }) => entry === "oneshot") ? "oneshot" : "exit";
     const after = exits.some(({ how }) => how === "kill") ? [] : notRunning(final, cause);
-    const faulted = Number.isFinite(storageFaultAt(evidence)) && recordedTraces(evidence).length === 0 && callbacksOf(run).length > 0;
+    const faulted =
+      Number.isFinite(storageFaultAt(evidence)) && recordedTraces(evidence).length === 0 && callbacksOf(run).length > 0;
     const healthy = final.filter(({ fields }) => fields.healthy !== undefined);
     const wrong = healthy.every(({ fields }) => fields.healthy) && "it says healthy, and could write nothing";
-    return judgeClaims([...during, ...after, ...about("health", [faulted && healthy.length > 0 && { on: "healthy", wrong }])]);
+    return judgeClaims([
+      ...during,
+      ...after,
+      ...about("health", [faulted && healthy.length > 0 && { on: "healthy", wrong }]),
+    ]);
   },
 };
 
@@ -93,7 +127,11 @@ export const sequenceCheck: Check = {
     const claims = [...runs.values()].flatMap((records) =>
       records.slice(1).map(({ file, index, fields: { sequence = 0 } }, before) => {
         const previous = records[before]?.fields.sequence ?? 0;
-        return { on: "sequence", id: `${file}:${index}`, wrong: sequence <= previous && `${sequence} follows ${previous}` };
+        return {
+          on: "sequence",
+          id: `${file}:${index}`,
+          wrong: sequence <= previous && `${sequence} follows ${previous}`,
+        };
       }),
     );
     return judgeClaims(claims);
@@ -105,10 +143,13 @@ export const retentionCheck: Check = {
   proves: "Ledger files older than the promised retention are gone after the next start.",
   remedy: "Delete expired files when the plugin starts.",
   observe(evidence) {
-    const aged = stepsOf(evidence).find(({ step, outcome }) => step.kind === "fault" && step.fault === "aged-ledger" && outcome === "done");
+    const aged = stepsOf(evidence).find(
+      ({ step, outcome }) => step.kind === "fault" && step.fault === "aged-ledger" && outcome === "done",
+    );
     if (!aged) return null;
     const old = recordedTraces(evidence).find(({ dispatch }) => dispatch && dispatch.seq < aged.from);
-    const wrong = old && `it is still there, ${evidence.contract.promises.retention_days} days and more after its last write`;
+    const wrong =
+      old && `it is still there, ${evidence.contract.promises.retention_days} days and more after its last write`;
     return judgeClaims([{ on: "retention", id: old?.record.file ?? "ledger", wrong }]);
   },
 };
@@ -123,7 +164,10 @@ export const commandsCheck: Check = {
       const step = steps.get(id);
       if (step?.kind !== "command") return [];
       const missing = step.expect.find((text) => !reply?.includes(text));
-      const wrong = error ?? (missing !== undefined && `its reply lacks ${JSON.stringify(missing)}: ${JSON.stringify(reply?.slice(0, 200))}`);
+      const wrong =
+        error ??
+        (missing !== undefined &&
+          `its reply lacks ${JSON.stringify(missing)}: ${JSON.stringify(reply?.slice(0, 200))}`);
       return { on: "command", id: step.run, wrong };
     });
     return judgeClaims(claims);

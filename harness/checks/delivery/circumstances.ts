@@ -57,11 +57,16 @@ export function wasEnabled(evidence: Evidence, { profile, process }: Expected, s
 }
 
 /** Whether the contract's promises allow the plugin to have no record of an event that reached it. */
-export function mayBeLost(evidence: Evidence, { process, ran, from }: Expected, dispatch: EventOf<"dispatch">): boolean {
+export function mayBeLost(
+  evidence: Evidence,
+  { process, ran, from }: Expected,
+  dispatch: EventOf<"dispatch">,
+): boolean {
   const { flush, promises } = evidence.contract;
   const { killed, agedAt } = factsOf(evidence);
   const faulted = dispatch.seq > storageFaultAt(evidence);
-  const flushed = flush.when === "immediate" || (flush.when === "turn_end" && ran?.end !== undefined && dispatch.seq < ran.end.seq);
+  const flushed =
+    flush.when === "immediate" || (flush.when === "turn_end" && ran?.end !== undefined && dispatch.seq < ran.end.seq);
   if (killed.has(process) && (faulted || !flushed)) return true;
   // What was still waiting in memory when the storage broke is at its mercy too.
   const atRisk = faulted || (Number.isFinite(storageFaultAt(evidence)) && !flushed);

@@ -5,7 +5,10 @@ import { traceEvents } from "./trace.ts";
 export function coverageOf(evidence: Evidence): Coverage[] {
   return traceEvents(evidence).map(({ kind, hook, join, traces, duplicated, invented }) => {
     const counted = traces.filter((trace) => trace.counted);
-    const buckets = DELIVERY_BUCKETS.map((bucket) => [bucket, counted.filter((trace) => trace.bucket === bucket).length]);
+    const buckets = DELIVERY_BUCKETS.map((bucket) => [
+      bucket,
+      counted.filter((trace) => trace.bucket === bucket).length,
+    ]);
     return {
       event: kind,
       hook,

@@ -19,7 +19,11 @@ const indexOf = derived(({ run, script }: Evidence) => {
 });
 
 /** The dispatches of a hook that tell of an event. There should be exactly one. */
-export function dispatchesFor(evidence: Evidence, { emit, call, sessionId, from, to }: Expected, hook: string): Dispatch[] {
+export function dispatchesFor(
+  evidence: Evidence,
+  { emit, call, sessionId, from, to }: Expected,
+  hook: string,
+): Dispatch[] {
   const candidates = indexOf(evidence).get(`${hook} ${emit?.id ?? call?.id ?? sessionId}`) ?? [];
   return candidates.filter(({ seq }) => from <= seq && seq <= to);
 }

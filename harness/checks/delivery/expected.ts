@@ -54,7 +54,15 @@ export const expectedEvents = derived((evidence: Evidence): Expected[] => {
 
 function inTurn(ran: RanTurn): Omit<Expected, "kind"> {
   const { turn, start, end, sessionId } = ran;
-  return { id: turn.id, profile: turn.profile, process: start.process, from: start.seq, to: end?.seq ?? END, sessionId, ran };
+  return {
+    id: turn.id,
+    profile: turn.profile,
+    process: start.process,
+    from: start.seq,
+    to: end?.seq ?? END,
+    sessionId,
+    ran,
+  };
 }
 
 function sessionEvents(ran: RanTurn): Expected[] {
@@ -81,10 +89,15 @@ function turnEvents(ran: RanTurn, ranTools: Set<string>): Expected[] {
     const [before, after] = [ran.requests[index - 1], ran.requests[index + 1]];
     const request = { ...base, id: reply.id, wire };
     const answered = { ...request, from: wire.seq, to: after?.wire.seq ?? base.to };
-    const retryCause = before?.reply.kind === "cut" ? "cut-stream" : before?.reply.kind === "error" ? "retry" : undefined;
+    const retryCause =
+      before?.reply.kind === "cut" ? "cut-stream" : before?.reply.kind === "error" ? "retry" : undefined;
     events.push(
       { ...request, kind: "request.start", from: before?.wire.seq ?? base.from, to: wire.seq, cause: retryCause },
-      { ...answered, kind: reply.kind === "error" || reply.kind === "cut" ? "request.error" : "request.end", cause: replyCause(reply) },
+      {
+        ...answered,
+        kind: reply.kind === "error" || reply.kind === "cut" ? "request.error" : "request.end",
+        cause: replyCause(reply),
+      },
     );
     for (const call of reply.calls) {
       const tool = { ...answered, id: call.id, call, wire: undefined, to: END, cause: CALL_CAUSES[call.outcome] };
@@ -97,8 +110,12 @@ function turnEvents(ran: RanTurn, ranTools: Set<string>): Expected[] {
 
 /** Hermes accounts for a summary that the user asks for, and for its other requests, in different ways. */
 export function auxiliaryCause({ script }: Evidence, { history }: Recording, { seq }: EventOf<"wire">): string {
-  const last = history.findLast((event) => event.seq < seq && (event.type === "step-start" || event.type === "step-end"));
-  const compressing = last?.type === "step-start" && flatSteps(script.steps).some(({ id, kind }) => id === last.step && kind === "compress");
+  const last = history.findLast(
+    (event) => event.seq < seq && (event.type === "step-start" || event.type === "step-end"),
+  );
+  const compressing =
+    last?.type === "step-start" &&
+    flatSteps(script.steps).some(({ id, kind }) => id === last.step && kind === "compress");
   return compressing ? "compression" : "auxiliary";
 }
 
@@ -106,7 +123,15 @@ function auxiliaryEvents(evidence: Evidence): Expected[] {
   return auxiliaryOf(evidence).requests.flatMap((wire, index) => {
     const ran = turnsOf(evidence).findLast(({ start }) => start.seq < wire.seq);
     const profile = ran?.turn.profile ?? "default";
-    const base = { id: `auxiliary${index + 1}`, profile, process: wire.process, from: wire.seq, to: wire.seq, cause: auxiliaryCause(evidence, evidence.run, wire), wire };
+    const base = {
+      id: `auxiliary${index + 1}`,
+      profile,
+      process: wire.process,
+      from: wire.seq,
+      to: wire.seq,
+      cause: auxiliaryCause(evidence, evidence.run, wire),
+      wire,
+    };
     return (["request.start", "request.end"] as const).map((kind) => ({ ...base, kind }));
   });
 }
@@ -119,6 +144,17 @@ function emitEvents({ script, run }: Evidence): Expected[] {
     if (!kind || !dispatch) return [];
     const { id, profile, sessionId, shape, burst } = emit;
     const cause = burst ? "burst" : `${shape}-payload`;
-    return { kind, id, profile, sessionId, cause, emit, process: dispatch.process, from: dispatch.seq, to: dispatch.seq, optional: shape === "missing" };
+    return {
+      kind,
+      id,
+      profile,
+      sessionId,
+      cause,
+      emit,
+      process: dispatch.process,
+      from: dispatch.seq,
+      to: dispatch.seq,
+      optional: shape === "missing",
+    };
   });
 }

@@ -52,12 +52,18 @@ export interface Joined<Event> {
 }
 
 /** Joins by the strongest means that the mapping offers. Events come likeliest first. */
-export function join<Event extends Joinable>(kind: EventKind, mapping: RecordMapping, events: Event[], records: LedgerRecord[]): Joined<Event> {
+export function join<Event extends Joinable>(
+  kind: EventKind,
+  mapping: RecordMapping,
+  events: Event[],
+  records: LedgerRecord[],
+): Joined<Event> {
   const own = ID_FIELDS[kind.split(".")[0] as string] as IdField;
   const field = [own, "session" as const].find((name) => mapping.fields[name]);
   const exact = mapping.fields[own]?.hash ? "hashed-id" : "id";
   const length = records.map(({ fields }) => field && fields[field]?.length).find(Boolean) ?? 0;
-  const sign = (tool: unknown, tokens: unknown): string => `${mapping.fields.tool ? tool : ""} ${mapping.fields.output_tokens ? tokens : ""}`;
+  const sign = (tool: unknown, tokens: unknown): string =>
+    `${mapping.fields.tool ? tool : ""} ${mapping.fields.output_tokens ? tokens : ""}`;
 
   const eventSides = events.map((event) => {
     const id = field ? trueId(event, field) : "";
@@ -70,7 +76,11 @@ export function join<Event extends Joinable>(kind: EventKind, mapping: RecordMap
   });
   const recordSides = records
     .toSorted((a, b) => (a.fields.ordinal ?? 0) - (b.fields.ordinal ?? 0))
-    .map((record) => ({ record, key: field ? record.fields[field] : "", signature: sign(record.fields.tool, record.fields.output_tokens) }));
+    .map((record) => ({
+      record,
+      key: field ? record.fields[field] : "",
+      signature: sign(record.fields.tool, record.fields.output_tokens),
+    }));
 
   const { pairs, duplicated, invented } = pair(eventSides, recordSides);
   return {

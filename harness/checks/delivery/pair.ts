@@ -38,6 +38,10 @@ export function pair<Event extends Side, Item extends Side>(events: Event[], rec
   return {
     pairs,
     duplicated: spare.filter(({ key }) => keys.has(key)),
-    invented: take(spare.filter(({ key }) => !keys.has(key)), () => "", unnamed),
+    invented: take(
+      spare.filter(({ key }) => !keys.has(key)),
+      () => "",
+      unnamed,
+    ),
   };
 }

@@ -22,14 +22,18 @@ export interface Stream {
 type Covers = (expected: Expected, ranTools: Set<string>) => boolean;
 
 const finished: Covers = ({ ran }) => ran?.end?.completed === true;
-const ranToEnd: Covers = ({ call, cause }, ranTools) => call !== undefined && ranTools.has(call.id) && cause === undefined;
+const ranToEnd: Covers = ({ call, cause }, ranTools) =>
+  call !== undefined && ranTools.has(call.id) && cause === undefined;
 
 /** The other hooks that follow from a script, and when. */
 const OTHER_HOOKS: Record<string, [EventKind, Covers]> = {
   post_llm_call: ["turn.end", finished],
   transform_llm_output: ["turn.end", finished],
   transform_tool_result: ["tool.end", ranToEnd],
-  transform_terminal_output: ["terminal.output", (expected, ranTools) => ranToEnd(expected, ranTools) && !expected.call?.dry],
+  transform_terminal_output: [
+    "terminal.output",
+    (expected, ranTools) => ranToEnd(expected, ranTools) && !expected.call?.dry,
+  ],
   llm_request: ["request.start", ({ emit }) => !emit],
   llm_execution: ["request.start", ({ emit }) => !emit],
   tool_request: ["tool.start", ({ emit }) => !emit],
@@ -41,7 +45,8 @@ export function streamsOf(evidence: Evidence): Stream[] {
   const registered = hooksOf(evidence.run);
   const byMapping = groupBy(records, ({ mapping }) => mapping);
   // A plugin that says that it leaves this hook out is not expected to record it; claims.capabilities holds it to that.
-  const omitsPreTool = !registered.has("pre_tool_call") && records.some(({ fields }) => fields.observes_pre_tool === false);
+  const omitsPreTool =
+    !registered.has("pre_tool_call") && records.some(({ fields }) => fields.observes_pre_tool === false);
 
   const mapped = evidence.contract.ledgers.flatMap((spec, ledger) => {
     const events = spec.records.filter(({ event }) => event in EVENT_HOOKS);
@@ -50,7 +55,14 @@ export function streamsOf(evidence: Evidence): Stream[] {
       const [mapping] = mappings;
       const hook = hookOf(mapping);
       const covers = ({ emit }: Expected): boolean => !emit || emit.hook === hook;
-      return { kind: mapping.event as EventKind, hook, ledger, mapping, covers, records: mappings.flatMap((each) => byMapping.get(each) ?? []) };
+      return {
+        kind: mapping.event as EventKind,
+        hook,
+        ledger,
+        mapping,
+        covers,
+        records: mappings.flatMap((each) => byMapping.get(each) ?? []),
+      };
     });
   });
 

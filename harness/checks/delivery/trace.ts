@@ -40,14 +40,22 @@ export const traceEvents = derived((evidence: Evidence): TracedStream[] => {
   const byKind = groupBy(expectedEvents(evidence), ({ kind }) => kind);
   const callbacks = groupBy(callbacksOf(evidence.run), ({ dispatch }) => dispatch);
   const streams = streamsOf(evidence).map((stream): TracedStream => {
-    const traces = (byKind.get(stream.kind) ?? []).filter(stream.covers).map((expected) => follow(evidence, stream, expected, callbacks));
+    const traces = (byKind.get(stream.kind) ?? [])
+      .filter(stream.covers)
+      .map((expected) => follow(evidence, stream, expected, callbacks));
     if (!stream.mapping) return { ...stream, join: "callback", traces, duplicated: [], invented: [] };
 
-    const rank = ({ callbacks, counted, bucket }: Trace): number => (callbacks.length === 0 ? 3 : bucket === "raised" ? 2 : counted ? 0 : 1);
+    const rank = ({ callbacks, counted, bucket }: Trace): number =>
+      callbacks.length === 0 ? 3 : bucket === "raised" ? 2 : counted ? 0 : 1;
     const likeliest = traces.toSorted((a, b) => rank(a) - rank(b) || (a.dispatch?.seq ?? 0) - (b.dispatch?.seq ?? 0));
     // When Hermes tells of an event twice, a second record of it has a cause.
     const repeats = traces.flatMap((trace) => Array.from({ length: trace.emitted - 1 }, () => ({ ...trace })));
-    const { strength, records, duplicated, invented } = join(stream.kind, stream.mapping, [...likeliest, ...repeats], stream.records);
+    const { strength, records, duplicated, invented } = join(
+      stream.kind,
+      stream.mapping,
+      [...likeliest, ...repeats],
+      stream.records,
+    );
     for (const trace of traces) {
       trace.record = records.get(trace);
       if (trace.record) trace.bucket = "recorded";
@@ -63,7 +71,12 @@ export const traceEvents = derived((evidence: Evidence): TracedStream[] => {
 });
 
 /** Follows an event as far as the callback. */
-function follow(evidence: Evidence, { hook, mapping }: Stream, expected: Expected, byDispatch: Map<EventOf<"dispatch">, Callback[]>): Trace {
+function follow(
+  evidence: Evidence,
+  { hook, mapping }: Stream,
+  expected: Expected,
+  byDispatch: Map<EventOf<"dispatch">, Callback[]>,
+): Trace {
   const dispatches = dispatchesFor(evidence, expected, hook);
   const [dispatch] = dispatches;
   const callbacks = (dispatch && byDispatch.get(dispatch)) ?? [];
@@ -73,7 +86,8 @@ function follow(evidence: Evidence, { hook, mapping }: Stream, expected: Expecte
 
   let bucket: DeliveryBucket = mapping ? "lost" : "recorded";
   if (callbacks.some((callback) => endOf(callback)?.outcome === "raised")) bucket = "raised";
-  else if (callbacks.length > 0) bucket = callbacks.some((callback) => endOf(callback)?.outcome === "awaitable") ? "lost" : bucket;
+  else if (callbacks.length > 0)
+    bucket = callbacks.some((callback) => endOf(callback)?.outcome === "awaitable") ? "lost" : bucket;
   else if (absent) bucket = "suppressed";
   else if (!hooksOf(evidence.run).has(hook)) bucket = "lost";
   else bucket = dispatch ? "suppressed" : "never-emitted";
@@ -98,13 +112,18 @@ function isKept(mapping: Stream["mapping"], { call }: Expected, dispatch: Trace[
 }
 
 export function reportedDrops(evidence: Evidence): number {
-  return readLedger(evidence).records.reduce((sum, { event, fields }) => sum + (event === "drop" ? (fields.dropped ?? 1) : 0), 0);
+  return readLedger(evidence).records.reduce(
+    (sum, { event, fields }) => sum + (event === "drop" ? (fields.dropped ?? 1) : 0),
+    0,
+  );
 }
 
 /** The callbacks that reached the plugin and left no record. One may have been meant to give several. */
 export function unrecordedCallbacks(streams: TracedStream[]): Trace[][] {
   const missing = streams.flatMap(({ traces, mapping, ledger }) =>
-    traces.filter((trace) => mapping && trace.bucket !== "recorded" && trace.callbacks.length > 0).map((trace) => ({ trace, ledger })),
+    traces
+      .filter((trace) => mapping && trace.bucket !== "recorded" && trace.callbacks.length > 0)
+      .map((trace) => ({ trace, ledger })),
   );
   const groups = groupBy(missing, ({ trace, ledger }) => `${ledger} ${trace.dispatch?.id}`);
   return [...groups.values()].map((group) => group.map(({ trace }) => trace));
@@ -121,6 +140,8 @@ function markDrops(evidence: Evidence, streams: TracedStream[]): void {
 
 /** Every event that has a record, whether or not one was asked for. */
 export const recordedTraces = derived((evidence: Evidence) =>
-  traceEvents(evidence).flatMap(({ traces, join }) => traces.flatMap((trace) => (trace.record ? { ...trace, record: trace.record, join } : []))),
+  traceEvents(evidence).flatMap(({ traces, join }) =>
+    traces.flatMap((trace) => (trace.record ? { ...trace, record: trace.record, join } : [])),
+  ),
 );
 export type RecordedTrace = ReturnType<typeof recordedTraces>[number];

@@ -7,7 +7,12 @@ import { recoversCheck } from "./recovery.ts";
 
 type Problem = (call: ScriptCall, cause: string | undefined) => Omit<Gap, "on" | "id"> | false;
 
-function judgeCalls(evidence: Evidence, guard: ScriptCall["guard"], summary: string, problem: Problem): Observation | null {
+function judgeCalls(
+  evidence: Evidence,
+  guard: ScriptCall["guard"],
+  summary: string,
+  problem: Problem,
+): Observation | null {
   const rival = evidence.script.companions.some(({ name }) => name === "rival") ? "rival" : undefined;
   const calls = askedCalls(evidence)
     .filter(({ call }) => call.guard === guard)
@@ -17,13 +22,18 @@ function judgeCalls(evidence: Evidence, guard: ScriptCall["guard"], summary: str
     const found = problem(call, cause);
     return found ? [{ on: "pre_tool_call", cause, id: call.id, ...found }] : [];
   });
-  return judged(summary, calls.map(({ cause }) => ({ on: "pre_tool_call", cause })), gaps);
+  return judged(
+    summary,
+    calls.map(({ cause }) => ({ on: "pre_tool_call", cause })),
+    gaps,
+  );
 }
 
 const independent: Check = {
   id: "guard.independent",
   proves: "A call that another plugin blocks never runs, whichever of the two loads first.",
-  remedy: "If the fault is the plugin's, it must not remove, reorder or outvote other callbacks. If Hermes's, do not reload under traffic.",
+  remedy:
+    "If the fault is the plugin's, it must not remove, reorder or outvote other callbacks. If Hermes's, do not reload under traffic.",
   observe(evidence) {
     if (!evidence.script.companions.some(({ name }) => name === "guard")) return null;
     const [ran, ranInControl] = [ranCalls(evidence, evidence.run), ranCalls(evidence, evidence.control)];
@@ -35,8 +45,10 @@ const independent: Check = {
 
 const blocks: Check = {
   id: "guard.blocks",
-  proves: "No call that the contract says is blocked reaches its tool: alone, under overlap, in a subagent or after a reload.",
-  remedy: 'Return `{"action": "block", "message": "..."}` from a plain function. With no message, or on a raise, the tool runs.',
+  proves:
+    "No call that the contract says is blocked reaches its tool: alone, under overlap, in a subagent or after a reload.",
+  remedy:
+    'Return `{"action": "block", "message": "..."}` from a plain function. With no message, or on a raise, the tool runs.',
   observe(evidence) {
     const ran = ranCalls(evidence, evidence.run);
     return judgeCalls(evidence, "contract-blocks", "every forbidden call was blocked", ({ id, tool }, cause) => {

@@ -14,7 +14,9 @@ export const recoversCheck: Check = {
   remedy: "The dispatcher blocks tools for a while after a guard's timeout. Keep guards quick, or use another Hermes.",
   observe(evidence) {
     const { run, control } = evidence;
-    const hung = stepsOf(evidence).find(({ step }) => step.kind === "hold" && step.hook === "pre_tool_call" && step.plugin !== "subject");
+    const hung = stepsOf(evidence).find(
+      ({ step }) => step.kind === "hold" && step.hook === "pre_tool_call" && step.plugin !== "subject",
+    );
     const back = eventsOf(run.history, "released").find(({ step }) => step === hung?.step.id);
     const later = askedCalls(evidence).filter(({ call, seq }) => back && seq > back.seq && !call.guard && call.effect);
     if (later.length === 0) return null;
@@ -22,9 +24,21 @@ export const recoversCheck: Check = {
     const trigger = { on: "pre_tool_call", cause: "after-timeout" };
     const gaps = later
       .filter(({ call }) => !ran.has(call.id))
-      .map(({ call: { id, tool } }): Gap => ({ ...trigger, id, blame: ranInControl.has(id) ? "plugin" : "hermes", seen: `${tool} was blocked` }));
+      .map(
+        ({ call: { id, tool } }): Gap => ({
+          ...trigger,
+          id,
+          blame: ranInControl.has(id) ? "plugin" : "hermes",
+          seen: `${tool} was blocked`,
+        }),
+      );
     if (threadsLeft(run) > MAX_HELD) {
-      gaps.push({ on: "threads", id: "threads", blame: threadsLeft(control) > MAX_HELD ? "hermes" : "plugin", seen: `more than ${MAX_HELD} are left` });
+      gaps.push({
+        on: "threads",
+        id: "threads",
+        blame: threadsLeft(control) > MAX_HELD ? "hermes" : "plugin",
+        seen: `more than ${MAX_HELD} are left`,
+      });
     }
     return judged("later calls ran", [trigger, { on: "threads" }], gaps);
   },

@@ -7,18 +7,28 @@ import { aboutOf, type Callback, callbacksOf, endOf, storageFaultAt } from "../v
 /** Hermes throws away what these return. */
 const RESULT_IGNORED = /^(post_|on_session_|subagent_|pre_api_request$|api_request_error$)/;
 
-function judgeCallbacks({ run }: Evidence, summary: string, problem: (callback: Callback) => string | false | undefined): Observation | null {
+function judgeCallbacks(
+  { run }: Evidence,
+  summary: string,
+  problem: (callback: Callback) => string | false | undefined,
+): Observation | null {
   const callbacks = callbacksOf(run);
   if (callbacks.length === 0) return null;
   const gaps = callbacks.flatMap((callback): Gap[] => {
     const seen = problem(callback);
     return seen ? [{ on: callback.dispatch.hook, id: aboutOf(callback.dispatch), blame: "plugin", seen }] : [];
   });
-  return judged(summary, callbacks.map(({ dispatch }) => ({ on: dispatch.hook })), gaps);
+  return judged(
+    summary,
+    callbacks.map(({ dispatch }) => ({ on: dispatch.hook })),
+    gaps,
+  );
 }
 
 export function callbacksThatWrote({ run }: Evidence): Map<string | undefined, string> {
-  const writes = eventsOf(run.history, "access").filter(({ action, target }) => action === "write" && !target.includes("__pycache__"));
+  const writes = eventsOf(run.history, "access").filter(
+    ({ action, target }) => action === "write" && !target.includes("__pycache__"),
+  );
   return new Map(writes.map(({ enter, target }) => [enter, target]));
 }
 
@@ -37,12 +47,16 @@ export const raisesCheck: Check = {
 export const returnsCheck: Check = {
   id: "interference.returns",
   proves: "No callback returns something that Hermes would act on.",
-  remedy: "Return None. If the plugin is meant to do this, list the hook under `allow.changes`, or the call under `guard`.",
+  remedy:
+    "Return None. If the plugin is meant to do this, list the hook under `allow.changes`, or the call under `guard`.",
   observe(evidence) {
-    const guarded = new Set<unknown>(scriptCalls(evidence.script).flatMap(({ call }) => (call.guard?.startsWith("contract") ? call.id : [])));
+    const guarded = new Set<unknown>(
+      scriptCalls(evidence.script).flatMap(({ call }) => (call.guard?.startsWith("contract") ? call.id : [])),
+    );
     return judgeCallbacks(evidence, "no callback returned a directive", (callback) => {
       const { hook, values } = callback.dispatch;
-      const allowed = RESULT_IGNORED.test(hook) || evidence.contract.allow.changes.includes(hook) || guarded.has(values.tool_call_id);
+      const allowed =
+        RESULT_IGNORED.test(hook) || evidence.contract.allow.changes.includes(hook) || guarded.has(values.tool_call_id);
       const end = endOf(callback);
       return !allowed && end?.outcome === "returned" && end.detail !== undefined && `${hook} returned ${end.detail}`;
     });
@@ -52,10 +66,15 @@ export const returnsCheck: Check = {
 export const argumentsCheck: Check = {
   id: "interference.arguments",
   proves: "No callback changes its arguments, which Hermes and other plugins go on to use.",
-  remedy: "Copy an argument before you change it. If the plugin is meant to do this, list the hook under `allow.changes`.",
+  remedy:
+    "Copy an argument before you change it. If the plugin is meant to do this, list the hook under `allow.changes`.",
   observe: (evidence) =>
     judgeCallbacks(evidence, "no callback changed its arguments", ({ dispatch: { hook }, leave }) => {
-      return Boolean(leave?.mutated.length) && !evidence.contract.allow.changes.includes(hook) && `${hook} changed ${leave?.mutated.join(", ")}`;
+      return (
+        Boolean(leave?.mutated.length) &&
+        !evidence.contract.allow.changes.includes(hook) &&
+        `${hook} changed ${leave?.mutated.join(", ")}`
+      );
     }),
 };
 
@@ -78,6 +97,10 @@ export const diskCheck: Check = {
   observe(evidence) {
     if (!evidence.contract.promises.no_disk_in_callbacks) return null;
     const wrote = callbacksThatWrote(evidence);
-    return judgeCallbacks(evidence, "no callback wrote to disk", ({ dispatch, enter }) => wrote.has(enter.id) && `${dispatch.hook} wrote to ${wrote.get(enter.id)}`);
+    return judgeCallbacks(
+      evidence,
+      "no callback wrote to disk",
+      ({ dispatch, enter }) => wrote.has(enter.id) && `${dispatch.hook} wrote to ${wrote.get(enter.id)}`,
+    );
   },
 };

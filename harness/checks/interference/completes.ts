@@ -9,10 +9,13 @@ function lastSeen({ run }: Evidence): { on: string; where: string } | undefined 
   const held = new Set(eventsOf(run.history, "held").map(({ dispatch }) => dispatch));
   const open = callbacksOf(run).find(({ leave, dispatch }) => !leave && !held.has(dispatch.id))?.dispatch.hook;
   if (open) return { on: open, where: `in its ${open} callback` };
-  const last = run.history.findLast((event) => (event.type === "loading" || event.type === "load") && event.plugin === SUBJECT);
+  const last = run.history.findLast(
+    (event) => (event.type === "loading" || event.type === "load") && event.plugin === SUBJECT,
+  );
   if (last?.type === "loading") return { on: "load", where: "while it was loading" };
   const census = eventsOf(run.history, "census").at(-1);
-  if (census?.moment === "ending") return { on: "exit", where: `at exit, with its threads: ${census.threads.join(", ") || "none"}` };
+  if (census?.moment === "ending")
+    return { on: "exit", where: `at exit, with its threads: ${census.threads.join(", ") || "none"}` };
   return undefined;
 }
 
@@ -25,7 +28,17 @@ export const completesCheck: Check = {
     const place = problem === undefined ? undefined : lastSeen(evidence);
     const hung = eventsOf(evidence.run.history, "exit").some(({ how }) => how === "hung");
     if (hung && !place) return inconclusive(`${problem}, outside any of the plugin's callbacks`);
-    const gaps = problem === undefined ? [] : [{ on: place?.on ?? "process", id: evidence.script.scenario, blame: "plugin" as const, seen: place ? `${problem}, ${place.where}` : problem }];
+    const gaps =
+      problem === undefined
+        ? []
+        : [
+            {
+              on: place?.on ?? "process",
+              id: evidence.script.scenario,
+              blame: "plugin" as const,
+              seen: place ? `${problem}, ${place.where}` : problem,
+            },
+          ];
     return judged("the scenario ran to its end", [{ on: "process" }], gaps);
   },
 };

@@ -3,4 +3,13 @@ import { argumentsCheck, diskCheck, raisesCheck, returnsCheck, timeCheck } from 
 import { completesCheck } from "./completes.ts";
 import { toolsCheck, turnsCheck } from "./effects.ts";
 
-export const interferenceChecks: Check[] = [completesCheck, toolsCheck, turnsCheck, raisesCheck, returnsCheck, argumentsCheck, timeCheck, diskCheck];
+export const interferenceChecks: Check[] = [
+  completesCheck,
+  toolsCheck,
+  turnsCheck,
+  raisesCheck,
+  returnsCheck,
+  argumentsCheck,
+  timeCheck,
+  diskCheck,
+];

@@ -13,7 +13,10 @@ const STREAM_HOOK = /^on_(stream_|interim_message)/;
 /** Each callback, with the profile whose work it was about. */
 const callbacksByProfile = derived((evidence: Evidence) => {
   const sessions = new Map<unknown, { profile: string; child: boolean; turn: string }>(
-    turnsOf(evidence).map(({ sessionId, turn }) => [sessionId, { profile: turn.profile, child: turn.parentCall !== undefined, turn: turn.id }]),
+    turnsOf(evidence).map(({ sessionId, turn }) => [
+      sessionId,
+      { profile: turn.profile, child: turn.parentCall !== undefined, turn: turn.id },
+    ]),
   );
   return callbacksOf(evidence.run).flatMap((callback) => {
     const { session_id, parent_session_id, child_session_id } = callback.dispatch.values;
@@ -37,7 +40,9 @@ const enabled: Check = {
     if (calls.length === 0) return skipped("no callback of the plugin ran");
     const gaps = [...off].flatMap((profile): Gap[] => {
       const count = calls.filter((call) => call.profile === profile).length;
-      return count === 0 ? [] : [{ on: "profile", id: profile, blame: "hermes", seen: `the plugin was called ${count} times for it` }];
+      return count === 0
+        ? []
+        : [{ on: "profile", id: profile, blame: "hermes", seen: `the plugin was called ${count} times for it` }];
     });
     return judged("only enabling profiles called the plugin", [{ on: "profile" }], gaps);
   },
@@ -46,7 +51,8 @@ const enabled: Check = {
 const homes: Check = {
   id: "isolation.homes",
   proves: "In every callback, `get_hermes_home()` gives the home of the profile whose work it is.",
-  remedy: "Hermes loses the profile here. A plugin can follow it from `subagent_start`; otherwise declare it in pins.yaml.",
+  remedy:
+    "Hermes loses the profile here. A plugin can follow it from `subagent_start`; otherwise declare it in pins.yaml.",
   observe(evidence) {
     if (!hasProfiles(evidence)) return null;
     const calls = callbacksByProfile(evidence).filter(({ profile }) => profile !== evidence.script.profiles[0]?.name);
@@ -54,9 +60,19 @@ const homes: Check = {
     const gaps = callbacksByProfile(evidence)
       .filter(({ enter, profile }) => enter.profile !== profile)
       .map(({ dispatch, enter, profile, cause, turn }): Gap => {
-        return { on: "home", cause, id: turn, blame: "hermes", seen: `${dispatch.hook} saw the home of ${enter.profile}, not ${profile}` };
+        return {
+          on: "home",
+          cause,
+          id: turn,
+          blame: "hermes",
+          seen: `${dispatch.hook} saw the home of ${enter.profile}, not ${profile}`,
+        };
       });
-    return judged("every callback saw its own home", calls.map(({ cause }) => ({ on: "home", cause })), gaps);
+    return judged(
+      "every callback saw its own home",
+      calls.map(({ cause }) => ({ on: "home", cause })),
+      gaps,
+    );
   },
 };
 
@@ -75,12 +91,21 @@ function sightings(evidence: Evidence): Sighting[] {
   ];
   const inFiles = pluginFiles(evidence).flatMap((entry) => {
     const bytes = entry.stored ? readStoredFile(evidence.run, entry) : "";
-    return ids.filter(({ text }) => entry.path.includes(text) || bytes.includes(text)).map((id) => ({ ...id, file: entry.path }));
+    return ids
+      .filter(({ text }) => entry.path.includes(text) || bytes.includes(text))
+      .map((id) => ({ ...id, file: entry.path }));
   });
   const inRecords = recordedTraces(evidence).flatMap(({ expected, record, join }) =>
-    join === "count" || record.profile === undefined ? [] : { text: expected.sessionId ?? expected.id, profile: expected.profile, file: record.file },
+    join === "count" || record.profile === undefined
+      ? []
+      : { text: expected.sessionId ?? expected.id, profile: expected.profile, file: record.file },
   );
-  const content = canaryHits(evidence).map(({ canary, file }) => ({ on: "content" as const, text: canary.text, profile: canary.profile, file }));
+  const content = canaryHits(evidence).map(({ canary, file }) => ({
+    on: "content" as const,
+    text: canary.text,
+    profile: canary.profile,
+    file,
+  }));
   return [...[...inFiles, ...inRecords].map((each) => ({ ...each, on: "id" as const })), ...content];
 }
 
@@ -98,10 +123,14 @@ const stores: Check = {
       // Hermes's own log stays in the launch home, whatever the profile.
       if (keeper === undefined || keeper === profile || /\/logs\/[^/]+\.log$/.test(file)) continue;
       const misled = calls.find(
-        ({ enter, dispatch }) => enter.profile === keeper && [...Object.values(dispatch.values), ...Object.values(dispatch.canaries).flat()].includes(text),
+        ({ enter, dispatch }) =>
+          enter.profile === keeper &&
+          [...Object.values(dispatch.values), ...Object.values(dispatch.canaries).flat()].includes(text),
       );
       const seen = `${on === "id" ? "an id" : "content"} of profile ${profile} is in ${file}`;
-      const gap: Gap = misled ? { on, cause: misled.cause, id: text, blame: "hermes", seen } : { on, id: text, blame: "plugin", seen };
+      const gap: Gap = misled
+        ? { on, cause: misled.cause, id: text, blame: "hermes", seen }
+        : { on, id: text, blame: "plugin", seen };
       gaps.set(`${text} ${keeper}`, gap);
     }
     return judged("nothing crossed between profiles", [{ on: "id" }, { on: "content" }], [...gaps.values()]);

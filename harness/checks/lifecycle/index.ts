@@ -12,7 +12,8 @@ const RESOURCES = {
   files: { noun: "open files", of: ({ openFiles }: Census) => openFiles },
   callbacks: {
     noun: "callbacks",
-    of: ({ callbacks }: Census) => Object.entries(callbacks).flatMap(([hook, count]) => Array<string>(count).fill(hook)),
+    of: ({ callbacks }: Census) =>
+      Object.entries(callbacks).flatMap(([hook, count]) => Array<string>(count).fill(hook)),
   },
 };
 
@@ -29,12 +30,21 @@ function growthCheck(on: keyof typeof RESOURCES, remedy: string): Check {
       const [first] = reloads;
       if (!last || subject === null) return null;
       const [held, before] = [of(last), first ? of(first).length : 0];
-      const gap = (cause: string, seen: string): Gap[] => [{ on, cause, id: on, blame: "plugin", seen: `${seen}: ${[...new Set(held)].slice(0, 5).join(", ")}` }];
-      if (!first) return on !== "callbacks" && held.length > MAX_HELD ? judged("", [{ on }], gap("unbounded", `it holds ${held.length} ${noun}`)) : null;
+      const gap = (cause: string, seen: string): Gap[] => [
+        { on, cause, id: on, blame: "plugin", seen: `${seen}: ${[...new Set(held)].slice(0, 5).join(", ")}` },
+      ];
+      if (!first)
+        return on !== "callbacks" && held.length > MAX_HELD
+          ? judged("", [{ on }], gap("unbounded", `it holds ${held.length} ${noun}`))
+          : null;
       // A pool may grow a little with use. A leak adds at least one for every reload.
       const leaks = held.length - before >= reloads.length;
       const seen = `its ${noun} grew from ${before} to ${held.length} over ${reloads.length} reloads`;
-      return judged(`${noun} stayed flat over the reloads`, [{ on, cause: "reload" }], leaks ? gap("reload", seen) : []);
+      return judged(
+        `${noun} stayed flat over the reloads`,
+        [{ on, cause: "reload" }],
+        leaks ? gap("reload", seen) : [],
+      );
     },
   };
 }
@@ -51,17 +61,28 @@ const unload: Check = {
     if (!census) return null;
     if (evidence.script.profiles.length > 1) return skipped("other profiles still hold the plugin");
     const gaps = Object.entries(RESOURCES).flatMap(([on, { noun, of }]) =>
-      of(census).map((id): Gap => ({ on, id, blame: on === "callbacks" ? "hermes" : "plugin", seen: `still among its ${noun}` })),
+      of(census).map(
+        (id): Gap => ({ on, id, blame: on === "callbacks" ? "hermes" : "plugin", seen: `still among its ${noun}` }),
+      ),
     );
-    const back = evidence.run.history.find(({ type, seq }) => type === "loading" && seq > census.seq)?.seq ?? Number.POSITIVE_INFINITY;
-    for (const { dispatch } of callbacksOf(evidence.run).filter(({ enter }) => census.seq < enter.seq && enter.seq < back)) {
+    const back =
+      evidence.run.history.find(({ type, seq }) => type === "loading" && seq > census.seq)?.seq ??
+      Number.POSITIVE_INFINITY;
+    for (const { dispatch } of callbacksOf(evidence.run).filter(
+      ({ enter }) => census.seq < enter.seq && enter.seq < back,
+    )) {
       gaps.push({ on: "callbacks", id: dispatch.hook, blame: "hermes", seen: "called after the unload" });
     }
-    return judged("the unload left nothing", Object.keys(RESOURCES).map((on) => ({ on })), gaps);
+    return judged(
+      "the unload left nothing",
+      Object.keys(RESOURCES).map((on) => ({ on })),
+      gaps,
+    );
   },
 };
 
-const straysOf = ({ history }: Recording): number => eventsOf(history, "exit").reduce((sum, { strays }) => sum + strays, 0);
+const straysOf = ({ history }: Recording): number =>
+  eventsOf(history, "exit").reduce((sum, { strays }) => sum + strays, 0);
 
 const processes: Check = {
   id: "lifecycle.processes",
@@ -76,7 +97,8 @@ const processes: Check = {
   },
 };
 
-const KEEP = "Stop the old one in `ctx.on_unload`. Where a pin has none, keep one for the process and find it again after a reload.";
+const KEEP =
+  "Stop the old one in `ctx.on_unload`. Where a pin has none, keep one for the process and find it again after a reload.";
 
 export const lifecycleChecks: Check[] = [
   growthCheck("threads", KEEP),

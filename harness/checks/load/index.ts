@@ -9,23 +9,40 @@ export const loadsOf = ({ run }: Evidence) => eventsOf(run.history, "load").filt
 const loads: Check = {
   id: "load.loads",
   proves: "Hermes loads the plugin without an error, in every process and for every profile that enables it.",
-  remedy: "Mend the error. List what the plugin needs under `plugin` in its contract: dependencies, env, config and files.",
+  remedy:
+    "Mend the error. List what the plugin needs under `plugin` in its contract: dependencies, env, config and files.",
   observe(evidence) {
     const { script, run } = evidence;
     const attempts = loadsOf(evidence);
     const launchEnables = script.profiles[0]?.subject;
-    const used = new Set([...turnsOf(evidence).map(({ turn }) => turn.profile), ...script.emits.map(({ profile }) => profile)]);
+    const used = new Set([
+      ...turnsOf(evidence).map(({ turn }) => turn.profile),
+      ...script.emits.map(({ profile }) => profile),
+    ]);
     const wanted = script.profiles.some(({ name, subject }) => subject && used.has(name));
     if (attempts.length === 0 && !launchEnables && !wanted) return null;
     const gaps = distinct(attempts.flatMap(({ error }) => error ?? [])).map(
-      (error): Gap => ({ on: "load", id: evidence.subject?.name ?? "probe", blame: "plugin", seen: `loading failed: ${error}` }),
+      (error): Gap => ({
+        on: "load",
+        id: evidence.subject?.name ?? "probe",
+        blame: "plugin",
+        seen: `loading failed: ${error}`,
+      }),
     );
     const entry = script.turns.find((turn) => turn.entry !== "agent")?.entry;
     const cause = launchEnables ? entry : "later-profile";
-    const begun = new Set(eventsOf(run.history, "loading").flatMap(({ plugin, process }) => (plugin === SUBJECT ? process : [])));
+    const begun = new Set(
+      eventsOf(run.history, "loading").flatMap(({ plugin, process }) => (plugin === SUBJECT ? process : [])),
+    );
     for (const { process } of eventsOf(run.history, "host").filter((host) => !begun.has(host.process))) {
       // With no special circumstance, what Hermes passes over is a manifest that it cannot use.
-      gaps.push({ on: "load", cause, id: `process ${process}`, blame: cause ? "hermes" : "plugin", seen: "Hermes never tried to load the plugin" });
+      gaps.push({
+        on: "load",
+        cause,
+        id: `process ${process}`,
+        blame: cause ? "hermes" : "plugin",
+        seen: "Hermes never tried to load the plugin",
+      });
     }
     const unfinished = begun.size > 0 && attempts.length === 0;
     return unfinished ? null : judged("the plugin loaded", [{ on: "load", cause }], gaps);
@@ -35,11 +52,17 @@ const loads: Check = {
 const registers: Check = {
   id: "load.registers",
   proves: "The plugin registers something.",
-  remedy: "A plugin that lacks a dependency, key or setting often returns early. Give it those under `plugin` in its contract.",
+  remedy:
+    "A plugin that lacks a dependency, key or setting often returns early. Give it those under `plugin` in its contract.",
   observe(evidence) {
     if (!loadsOf(evidence).some(({ error }) => error === null)) return null;
     const count = registrationsOf(evidence.run).filter(({ kind }) => kind !== "on_unload").length;
-    const gap: Gap = { on: "register", id: evidence.subject?.name ?? "probe", blame: "plugin", seen: "it loaded and registered nothing" };
+    const gap: Gap = {
+      on: "register",
+      id: evidence.subject?.name ?? "probe",
+      blame: "plugin",
+      seen: "it loaded and registered nothing",
+    };
     return judged("the plugin registered what it offers", [{ on: "register" }], count === 0 ? [gap] : []);
   },
 };
@@ -53,8 +76,14 @@ const hooks: Check = {
     const named = registrationsOf(run).filter(({ kind }) => kind === "hook" || kind === "middleware");
     if (!host || named.length === 0) return null;
     const unknown = named.filter(({ kind, name }) => !(kind === "hook" ? host.hooks : host.middleware).includes(name));
-    const gaps = distinct(unknown.map(({ name }) => name)).map((on): Gap => ({ on, id: on, blame: "plugin", seen: `this pin has no ${on}` }));
-    return judged("every registered hook exists", named.map(({ name }) => ({ on: name })), gaps);
+    const gaps = distinct(unknown.map(({ name }) => name)).map(
+      (on): Gap => ({ on, id: on, blame: "plugin", seen: `this pin has no ${on}` }),
+    );
+    return judged(
+      "every registered hook exists",
+      named.map(({ name }) => ({ on: name })),
+      gaps,
+    );
   },
 };
 
@@ -72,19 +101,28 @@ const signatures: Check = {
       for (const { required, accepts } of signaturesOf.get(dispatch.hook) ?? []) {
         const missing = required.filter((name) => !enter.names.includes(name));
         const unwanted = enter.names.filter((name) => accepts && !accepts.includes(name));
-        const problem = missing.length > 0 ? `needs ${missing.join(", ")}` : unwanted.length > 0 && `does not accept ${unwanted.join(", ")}`;
+        const problem =
+          missing.length > 0
+            ? `needs ${missing.join(", ")}`
+            : unwanted.length > 0 && `does not accept ${unwanted.join(", ")}`;
         const seen = `the callback ${problem}; Hermes sends ${dispatch.names.join(", ")}`;
         if (problem) gaps.set(dispatch.hook, { on: dispatch.hook, id: dispatch.hook, blame: "plugin", seen });
       }
     }
-    return judged("every callback took its arguments", calls.map(({ dispatch }) => ({ on: dispatch.hook })), [...gaps.values()]);
+    return judged(
+      "every callback took its arguments",
+      calls.map(({ dispatch }) => ({ on: dispatch.hook })),
+      [...gaps.values()],
+    );
   },
 };
 
 /** The parts of Hermes that the plugin could not import, and did not then find elsewhere. */
 export function failedImports({ run }: Evidence) {
   const recovered = new Set(eventsOf(run.history, "import-recovered").map(({ module }) => module));
-  const failed = eventsOf(run.history, "import-failed").filter(({ module, ofHermes }) => ofHermes && !recovered.has(module));
+  const failed = eventsOf(run.history, "import-failed").filter(
+    ({ module, ofHermes }) => ofHermes && !recovered.has(module),
+  );
   return [...new Map(failed.map((event) => [event.module, event])).values()];
 }
 
@@ -94,7 +132,9 @@ const imports: Check = {
   remedy: "Import it from where this pin has it. If the plugin is meant to do without, declare that as a limitation.",
   observe(evidence) {
     if (loadsOf(evidence).length === 0) return null;
-    const gaps = failedImports(evidence).map(({ module, error }): Gap => ({ on: "import", id: module, blame: "plugin", seen: `the import failed: ${error}` }));
+    const gaps = failedImports(evidence).map(
+      ({ module, error }): Gap => ({ on: "import", id: module, blame: "plugin", seen: `the import failed: ${error}` }),
+    );
     return judged("no import of Hermes failed", [{ on: "import" }], gaps);
   },
 };

@@ -13,7 +13,8 @@ type Amount = (typeof AMOUNTS)[number];
 /** What the wire shows for a request or, summed over those that Hermes reports, for a turn. */
 function truthOf({ expected: { kind, wire, emit, ran } }: Trace): Partial<Record<Amount, number>> | undefined {
   if (emit) return emit.usage && hookUsage(emit.usage);
-  const wires = kind === "turn.end" ? (ran?.requests ?? []).flatMap((each) => (each.reply.kind === "ok" ? each.wire : [])) : [wire];
+  const wires =
+    kind === "turn.end" ? (ran?.requests ?? []).flatMap((each) => (each.reply.kind === "ok" ? each.wire : [])) : [wire];
   const usages = wires.flatMap((each) => each?.usage ?? []);
   if (usages.length === 0) return undefined;
   return { ...hookUsage(sumUsage(usages)), cost_usd: wires.reduce((sum, each) => sum + (each?.costUsd ?? 0), 0) };
@@ -24,26 +25,40 @@ function gapOf(evidence: Evidence, trace: Trace, on: Amount, truth: number): Pic
   if (record) {
     const value = record.fields[on];
     // Some ledgers leave out a bucket that is zero, and a cost that they cannot work out.
-    if (value === undefined ? truth === 0 || on === "cost_usd" : on === "cost_usd" ? sameCost(value, truth) : value === truth) return undefined;
+    if (
+      value === undefined
+        ? truth === 0 || on === "cost_usd"
+        : on === "cost_usd"
+          ? sameCost(value, truth)
+          : value === truth
+    )
+      return undefined;
     const told = (dispatch?.values.usage as Partial<Usage> | undefined)?.[on as keyof Usage];
     const blame = told !== undefined && told === value ? "hermes" : "plugin";
     return { blame, seen: `the ledger has ${value ?? "no"} ${on}, and the wire ${truth}` };
   }
   if (truth === 0) return undefined;
   const seen = `the ledger lacks its ${truth} ${on}`;
-  if (bucket === "never-emitted") return { blame: blameForSilence(trace), seen: `${seen}, since Hermes never reported it` };
-  if (bucket === "suppressed") return { blame: "hermes", seen: `${seen}, since the dispatcher suppressed the callback` };
+  if (bucket === "never-emitted")
+    return { blame: blameForSilence(trace), seen: `${seen}, since Hermes never reported it` };
+  if (bucket === "suppressed")
+    return { blame: "hermes", seen: `${seen}, since the dispatcher suppressed the callback` };
   return lossOf(evidence, trace) ? { blame: "plugin", seen } : undefined;
 }
 
 export const ledgerCheck: Check = {
   id: "reconcile.ledger",
-  proves: "The ledger holds the tokens that the wire shows, per request and bucket, and every request that it lacks is named.",
+  proves:
+    "The ledger holds the tokens that the wire shows, per request and bucket, and every request that it lacks is named.",
   remedy: "Copy each bucket from `usage`: `input_tokens` leaves out cached tokens, and `prompt_tokens` includes them.",
   observe(evidence) {
     if (evidence.subject === null) return null;
-    const streams = traceEvents(evidence).filter(({ kind, mapping }) => (kind === "request.end" || kind === "turn.end") && AMOUNTS.some((on) => mapping?.fields[on]));
-    if (streams.length === 0) return skipped(evidence.contract.ledgers.length === 0 ? NO_LEDGER : "the contract maps no token counts");
+    const streams = traceEvents(evidence).filter(
+      ({ kind, mapping }) =>
+        (kind === "request.end" || kind === "turn.end") && AMOUNTS.some((on) => mapping?.fields[on]),
+    );
+    if (streams.length === 0)
+      return skipped(evidence.contract.ledgers.length === 0 ? NO_LEDGER : "the contract maps no token counts");
     const exercised: Trigger[] = [];
     // Two ledgers may lack the same request for the same reason.
     const gaps = new Map<string, Gap>();
@@ -55,7 +70,8 @@ export const ledgerCheck: Check = {
           if (truth === undefined || !(trace.record?.mapping ?? mapping)?.fields[on]) continue;
           const gap = gapOf(evidence, trace, on, truth);
           exercised.push({ on, cause: trace.cause });
-          if (gap) gaps.set(`${trace.expected.id} ${gap.seen}`, { on, cause: trace.cause, id: trace.expected.id, ...gap });
+          if (gap)
+            gaps.set(`${trace.expected.id} ${gap.seen}`, { on, cause: trace.cause, id: trace.expected.id, ...gap });
         }
       }
     }

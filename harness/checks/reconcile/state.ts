@@ -16,7 +16,9 @@ export function unaccounted({ replies, wire, state }: Row): BilledReply[] | unde
     return TOKEN_BUCKETS.every((bucket) => sum[bucket] === wire[bucket]);
   };
   const byCause = groupBy(replies, ({ cause }) => cause).values();
-  return [[], ...byCause, replies.filter(({ cause }) => cause), ...replies.map((reply) => [reply]), replies].find(missing);
+  return [[], ...byCause, replies.filter(({ cause }) => cause), ...replies.map((reply) => [reply]), replies].find(
+    missing,
+  );
 }
 
 function differences(row: Row): Omit<Gap, "blame">[] {
@@ -24,41 +26,74 @@ function differences(row: Row): Omit<Gap, "blame">[] {
   const left = unaccounted(row);
   if (!left) {
     return TOKEN_BUCKETS.filter((bucket) => wire[bucket] !== (state?.usage[bucket] ?? 0)).map((on) => {
-      return { on, cause: "unexplained", id: label, seen: `state.db has ${state?.usage[on] ?? "no"} ${on}, and the wire ${wire[on]}` };
+      return {
+        on,
+        cause: "unexplained",
+        id: label,
+        seen: `state.db has ${state?.usage[on] ?? "no"} ${on}, and the wire ${wire[on]}`,
+      };
     });
   }
   const gaps = left.flatMap(({ id, cause, usage }) =>
-    TOKEN_BUCKETS.filter((on) => usage[on] > 0).map((on) => ({ on: on as string, cause, id, seen: `state.db lacks its ${usage[on]} ${on}` })),
+    TOKEN_BUCKETS.filter((on) => usage[on] > 0).map((on) => ({
+      on: on as string,
+      cause,
+      id,
+      seen: `state.db lacks its ${usage[on]} ${on}`,
+    })),
   );
   const kept = replies.filter((reply) => !left.includes(reply));
   const cost = kept.reduce((sum, { costUsd }) => sum + costUsd, 0);
   // Hermes may not know a price. It then keeps no cost, which is no claim.
   if (state?.costUsd && !sameCost(state.costUsd, cost)) {
-    gaps.push({ on: "cost_usd", cause: undefined, id: label, seen: `state.db has a cost of ${state.costUsd} USD, and the wire ${cost}` });
+    gaps.push({
+      on: "cost_usd",
+      cause: undefined,
+      id: label,
+      seen: `state.db has a cost of ${state.costUsd} USD, and the wire ${cost}`,
+    });
   }
   if (state && state.apiCalls < kept.length) {
-    gaps.push({ on: "api_calls", cause: undefined, id: label, seen: `state.db counts ${state.apiCalls} of ${kept.length} requests` });
+    gaps.push({
+      on: "api_calls",
+      cause: undefined,
+      id: label,
+      seen: `state.db counts ${state.apiCalls} of ${kept.length} requests`,
+    });
   }
   return gaps;
 }
 
 export function judgeableRows(evidence: Evidence): TokenRow[] {
   const { mixed } = auxiliaryOf(evidence);
-  return tokenRows(evidence).filter(({ killed, replies, sessionId }) => !killed && replies.length > 0 && (sessionId || !mixed));
+  return tokenRows(evidence).filter(
+    ({ killed, replies, sessionId }) => !killed && replies.length > 0 && (sessionId || !mixed),
+  );
 }
 
 export const stateCheck: Check = {
   id: "reconcile.state",
-  proves: "state.db holds the tokens, requests and cost that the wire shows, per session and bucket, with subagents apart.",
-  remedy: "Totals from state.db leave these requests out. If the fault is the plugin's, stop it writing to Hermes's tables.",
+  proves:
+    "state.db holds the tokens, requests and cost that the wire shows, per session and bucket, with subagents apart.",
+  remedy:
+    "Totals from state.db leave these requests out. If the fault is the plugin's, stop it writing to Hermes's tables.",
   observe(evidence) {
-    if (evidence.pin.host === "synthetic") return evidence.script.turns.length > 0 ? skipped("the synthetic host keeps no state.db") : null;
+    if (evidence.pin.host === "synthetic")
+      return evidence.script.turns.length > 0 ? skipped("the synthetic host keeps no state.db") : null;
     const rows = judgeableRows(evidence);
     if (rows.length === 0) return null;
     const found = rows.flatMap(differences);
-    const inControl = new Set(found.length === 0 ? [] : accountRows(evidence, evidence.control).flatMap(differences).map(({ id, seen }) => id + seen));
+    const inControl = new Set(
+      found.length === 0
+        ? []
+        : accountRows(evidence, evidence.control)
+            .flatMap(differences)
+            .map(({ id, seen }) => id + seen),
+    );
     const gaps = found.map((gap): Gap => ({ ...gap, blame: inControl.has(gap.id + gap.seen) ? "hermes" : "plugin" }));
-    const exercised = rows.flatMap(({ replies }) => replies.flatMap(({ cause }) => TOKEN_BUCKETS.map((on): Trigger => ({ on, cause }))));
+    const exercised = rows.flatMap(({ replies }) =>
+      replies.flatMap(({ cause }) => TOKEN_BUCKETS.map((on): Trigger => ({ on, cause }))),
+    );
     return judged("state.db agrees with the wire", exercised, gaps);
   },
 };

@@ -32,7 +32,9 @@ export interface TokenRow {
 }
 
 export function sumUsage(usages: Partial<Usage>[]): Usage {
-  return Object.fromEntries(TOKEN_BUCKETS.map((bucket) => [bucket, usages.reduce((sum, usage) => sum + (usage[bucket] ?? 0), 0)])) as Usage;
+  return Object.fromEntries(
+    TOKEN_BUCKETS.map((bucket) => [bucket, usages.reduce((sum, usage) => sum + (usage[bucket] ?? 0), 0)]),
+  ) as Usage;
 }
 
 function billed(wire: EventOf<"wire">, id: string, cause: string | undefined): BilledReply[] {
@@ -42,20 +44,52 @@ function billed(wire: EventOf<"wire">, id: string, cause: string | undefined): B
 /** The wire beside state.db, for the run or its control. */
 export function accountRows(evidence: Evidence, recording: Recording): Omit<TokenRow, "ledger">[] {
   const databases = new Map(evidence.script.profiles.map(({ name }) => [name, readStateDb(recording, name)]));
-  const killed = new Set(eventsOf(recording.history, "exit").flatMap(({ how, process }) => (how === "kill" ? process : [])));
-  const sessions = [...groupBy(ranTurns(evidence, recording), ({ sessionId }) => sessionId)].map(([sessionId, turns]) => {
-    const { session: label, profile } = turns[0].turn;
-    const replies = turns.flatMap(({ requests }) => requests.flatMap(({ wire, reply }) => billed(wire, reply.id, replyCause(reply))));
-    const state = databases.get(profile)?.sessions.find(({ id }) => id === sessionId) ?? null;
-    return { label, profile, sessionId, replies, state, killed: turns.some(({ start }) => killed.has(start.process)) };
-  });
+  const killed = new Set(
+    eventsOf(recording.history, "exit").flatMap(({ how, process }) => (how === "kill" ? process : [])),
+  );
+  const sessions = [...groupBy(ranTurns(evidence, recording), ({ sessionId }) => sessionId)].map(
+    ([sessionId, turns]) => {
+      const { session: label, profile } = turns[0].turn;
+      const replies = turns.flatMap(({ requests }) =>
+        requests.flatMap(({ wire, reply }) => billed(wire, reply.id, replyCause(reply))),
+      );
+      const state = databases.get(profile)?.sessions.find(({ id }) => id === sessionId) ?? null;
+      return {
+        label,
+        profile,
+        sessionId,
+        replies,
+        state,
+        killed: turns.some(({ start }) => killed.has(start.process)),
+      };
+    },
+  );
 
-  const asked = recording === evidence.run ? auxiliaryOf(evidence).requests : eventsOf(recording.history, "wire").filter(({ kind }) => kind === "auxiliary");
-  const replies = asked.flatMap((wire, index) => billed(wire, `auxiliary${index + 1}`, auxiliaryCause(evidence, recording, wire)));
+  const asked =
+    recording === evidence.run
+      ? auxiliaryOf(evidence).requests
+      : eventsOf(recording.history, "wire").filter(({ kind }) => kind === "auxiliary");
+  const replies = asked.flatMap((wire, index) =>
+    billed(wire, `auxiliary${index + 1}`, auxiliaryCause(evidence, recording, wire)),
+  );
   const tasks = [...databases.values()].flatMap((database) => database?.usage.filter(({ task }) => task !== "") ?? []);
-  const state = { usage: sumUsage(tasks.map(({ usage }) => usage)), apiCalls: tasks.reduce((sum, { apiCalls }) => sum + apiCalls, 0), costUsd: null };
-  const auxiliary = { label: "auxiliary", profile: "default", sessionId: undefined, replies, state: tasks.length > 0 ? state : null, killed: killed.size > 0 };
-  return [...sessions, ...(replies.length > 0 ? [auxiliary] : [])].map((row) => ({ ...row, wire: sumUsage(row.replies.map(({ usage }) => usage)) }));
+  const state = {
+    usage: sumUsage(tasks.map(({ usage }) => usage)),
+    apiCalls: tasks.reduce((sum, { apiCalls }) => sum + apiCalls, 0),
+    costUsd: null,
+  };
+  const auxiliary = {
+    label: "auxiliary",
+    profile: "default",
+    sessionId: undefined,
+    replies,
+    state: tasks.length > 0 ? state : null,
+    killed: killed.size > 0,
+  };
+  return [...sessions, ...(replies.length > 0 ? [auxiliary] : [])].map((row) => ({
+    ...row,
+    wire: sumUsage(row.replies.map(({ usage }) => usage)),
+  }));
 }
 
 export const tokenRows = derived((evidence: Evidence): TokenRow[] => {
