@@ -4,6 +4,7 @@ import { limitationSchema } from "./limitation.ts";
 import { CONTENT_CLASSES } from "./vocabulary.ts";
 
 const strings = z.array(z.string().min(1)).default([]);
+const textOrEmpty = z.preprocess((value) => value ?? "", z.string());
 const toolCall = z.strictObject({ tool: z.string().min(1), args: z.record(z.string(), z.json()).default({}) });
 
 const writtenSchema = z.strictObject({
@@ -12,9 +13,9 @@ const writtenSchema = z.strictObject({
       source: z.string().optional().describe("As PLUGIN on the command line. A folder is relative to the contract."),
       name: z.string().optional().describe("Which plugin, where the source holds several."),
       dependencies: strings.describe("Python requirements."),
-      env: z.record(z.string(), z.string()).default({}).describe("May use {endpoint}, {profile}, {home} and {work}."),
+      env: z.record(z.string(), textOrEmpty).default({}).describe("May use {endpoint}, {profile}, {home} and {work}."),
       config: z.record(z.string(), z.json()).default({}).describe("Merged into each profile's config.yaml."),
-      files: z.record(relativePath, z.string()).default({}).describe("Seed files below each profile's home, by path."),
+      files: z.record(relativePath, textOrEmpty).default({}).describe("Seed files below each profile's home, by path."),
       provider_reply: z.string().optional().describe("The reply to requests that the plugin itself sends the model."),
     })
     .prefault({}),

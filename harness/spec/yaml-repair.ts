@@ -19,7 +19,10 @@ export function repair(
   if (typeof parent !== "object" || parent === null || parent[key] === undefined) return false;
   const value = parent[key];
   if (issue.code === "unrecognized_keys") return foldKeys(value, issue.keys);
-  if (value === null && !Array.isArray(parent)) return delete parent[key];
+  // An empty list is not left out, since a list that is left out may mean everything.
+  const isList = issue.code === "invalid_type" && issue.expected === "array";
+  if (value === null && !Array.isArray(parent))
+    return isList ? Boolean(Object.assign(parent, { [key]: [] })) : delete parent[key];
   const mended = mend(value, issue, () => sourceAt(issue.path));
   if (mended === undefined) return false;
   parent[key] = mended;
@@ -28,7 +31,8 @@ export function repair(
 
 function mend(value: unknown, issue: z.core.$ZodIssue, source: () => string | undefined): unknown {
   const word = typeof value === "string" ? value.trim().toLowerCase() : undefined;
-  if (issue.code === "invalid_value") return issue.values.find((allowed) => allowed === word && allowed !== value);
+  if (issue.code === "invalid_value")
+    return issue.values.find((allowed) => word && foldKey(String(allowed)) === foldKey(word) && allowed !== value);
   if (issue.code !== "invalid_type" || value === null) return undefined;
   if (issue.expected === "array") return Array.isArray(value) ? undefined : [value];
   if (issue.expected === "string" && typeof value !== "object" && !word) return source() ?? String(value);
