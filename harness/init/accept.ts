@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { resolve, sep } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { isMap, isScalar, isSeq, parseDocument, visit } from "yaml";
+import { isMap, isScalar, isSeq, visit } from "yaml";
 import { InputError } from "../errors.ts";
 import { distinct, groupBy } from "../group-by.ts";
 import { packagePath } from "../package-root.ts";
@@ -11,10 +11,11 @@ import { contractSchema } from "../spec/contract.ts";
 import type { Limitation } from "../spec/limitation.ts";
 import { loadYaml } from "../spec/yaml-file.ts";
 import { foldKey } from "../spec/yaml-repair.ts";
+import { parseSyntax } from "../spec/yaml-syntax.ts";
 import type { Finding, RunResult } from "../verdict/result.ts";
 
 /** After one of these the other checks had nothing to judge, so a limitation would hide more than it says. */
-const MUST_BE_MENDED = ["load.loads", "load.registers", "interference.completes"];
+export const MUST_BE_MENDED = ["load.loads", "load.registers", "interference.completes"];
 
 export interface Accepted {
   /** With no reason given, each has an empty one, and the contract is refused until those are filled in. */
@@ -36,7 +37,7 @@ export function acceptFailures(contractFile: string, result: RunResult, reason =
   const left = failures.filter(({ check, gaps }) => !gaps?.length || MUST_BE_MENDED.includes(check));
   const coverable = failures.filter((finding) => !left.includes(finding));
   const drafts = draftLimitations(coverable, result, reason.trim());
-  if (drafts.length > 0) replaceFile(contractFile, withLimitations(readFileSync(contractFile, "utf8"), drafts));
+  if (drafts.length > 0) replaceFile(contractFile, withLimitations(contractFile, drafts));
   return { written: drafts.map(({ limitation }) => limitation), left };
 }
 
@@ -83,8 +84,9 @@ function freshId(stem: string, taken: Set<string>): string {
   return id;
 }
 
-function withLimitations(text: string, drafts: Draft[]): string {
-  const document = parseDocument(text);
+function withLimitations(file: string, drafts: Draft[]): string {
+  const text = readFileSync(file, "utf8");
+  const { document } = parseSyntax(text, file);
   const nodes = drafts.map(({ limitation, example }) => {
     const node = document.createNode(limitation);
     visit(node, { Seq: (_, list) => void Object.assign(list, { flow: true }) });

@@ -45,6 +45,8 @@ test.each([
   ["flush: {}\nFlush: {}", "FILE:2: Flush: unknown key"],
   ["flush:\n\twhen: exit", "FILE:2: Tabs are not allowed"],
   ["flush: {}\n---\nflush: {}", "FILE:2: it holds more than one YAML document"],
+  ["```yaml\nflush: {}\n```", "FILE:1: remove the Markdown fence"],
+  ["flush:\n  when:\u00a0exit\n  seconds: 1", "FILE:2: replace the no-break space"],
   ["- flush", "FILE:1: top level: found"],
   ["flush: { when: timer }", "FILE:1: flush.seconds: a timer needs its period"],
   ["plugin:\n  files:\n    ../out: x", "FILE:3: plugin.files.../out: give a file's path below the root"],
@@ -73,6 +75,7 @@ test.each([
 
 test.each([
   ["", {}],
+  ["# mine\rflush:\r  when: immediate\r", { flush: { when: "immediate" } }],
   ["# nothing\n---\nallow:\nledgers:\n", {}],
   ["\ufeffFlush:\r\n\r\n  When: Turn_End \r\n", { flush: { when: "turn_end" } }],
   ["flush: { when: turn-end }", { flush: { when: "turn_end" } }],

@@ -5,6 +5,11 @@ export const MAX_YAML_DEPTH = 64;
 export const MAX_YAML_ALIASES = 1000;
 
 const TOO_DEEP = `nested deeper than ${MAX_YAML_DEPTH} levels`;
+/** What copying from a page leaves behind, for which the parser's own message names no cause. */
+const PASTED: [RegExp, string][] = [
+  [/^```/m, "remove the Markdown fence"],
+  [/(^ *|:|-)\u00a0/m, "replace the no-break space with a plain one"],
+];
 
 export interface Parsed {
   document: Document;
@@ -15,7 +20,9 @@ export interface Parsed {
 }
 
 /** Parses one YAML document within the limits, each of which is tested before the work that it bounds. */
-export function parseSyntax(text: string, file: string): Parsed {
+export function parseSyntax(source: string, file: string): Parsed {
+  // The library does not end a line at a lone CR, so one comment would swallow such a file.
+  const text = source.replace(/\r\n?/g, "\n");
   const lines = new LineCounter();
   const at = (offset: number): string => `${file}:${lines.linePos(offset).line}`;
   const refuse = (offset: number | undefined, message: string): never => {
@@ -33,6 +40,8 @@ export function parseSyntax(text: string, file: string): Parsed {
   // The library's own search for repeated keys takes quadratic time.
   const document = parseDocument(text, { merge: true, prettyErrors: false, uniqueKeys: false, logLevel: "error" });
   const [flaw] = [...document.errors, ...document.warnings.filter(({ code }) => code === "TAG_RESOLVE_FAILED")];
+  const pasted = flaw && PASTED.find(([pattern]) => pattern.test(text));
+  if (pasted) refuse(text.search(pasted[0]), pasted[1]);
   if (flaw) refuse(flaw.pos[0], flaw.code === "MULTIPLE_DOCS" ? "it holds more than one YAML document" : flaw.message);
   checkNodes(document, refuse);
 
