@@ -1,40 +1,51 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { openSource } from "../harness/inspect/homes.ts";
+import { openSource, readAhead } from "../harness/inspect/homes.ts";
 import { serve } from "../harness/inspect/server.ts";
-import { busyMonth, makeHome } from "../tests/support/hermes-home.ts";
+import { pageUrl } from "../tests/reports/inspector.ts";
+import { addReceipts, addSnapshots, busyMonth, makeHome } from "../tests/support/hermes-home.ts";
 
 const SYSTEM_PROMPT_LENGTH = 6000;
 const REPEATS = 5;
 
-/** The worst case for the totals: every session lies within the 30 days. */
-export async function bench(sessions = 100_000): Promise<{ name: string; value: number; unit: string; target?: string }[]> {
+/** The worst case for the totals: every session lies within the 30 days. Each has ten messages, a receipt and a snapshot. */
+export async function bench(
+  sessions = 100_000,
+): Promise<{ name: string; value: number; unit: string; target?: string }[]> {
   const home = mkdtempSync(join(tmpdir(), "hermes-certify-bench-"));
   try {
-    makeHome(home, busyMonth(sessions, Date.now() / 1000, SYSTEM_PROMPT_LENGTH));
-    await using inspector = await serve(openSource(home));
-    const time = async (page: string) => {
-      const url = new URL(page, inspector.url);
-      url.searchParams.set("token", new URL(inspector.url).searchParams.get("token") ?? "");
-      const start = performance.now();
-      const response = await fetch(url);
-      const body = await response.text();
-      if (!response.ok || body.includes("Could not be read")) throw new Error(`${page}: ${body.slice(-500)}`);
-      return Math.round(performance.now() - start);
-    };
-    const totals = ["/usage?days=30", "/skills?days=30", "/audit"];
+    const now = Date.now() / 1000;
+    const ids = Array.from({ length: sessions }, (_, n) => ({ session_id: `session-${n}` }));
+    makeHome(home, busyMonth(sessions, now, SYSTEM_PROMPT_LENGTH));
+    addReceipts(home, now, ids);
+    addSnapshots(home, now, ids);
+
+    const source = openSource(home);
+    await using inspector = await serve(source);
+    const startMs = await timed(() => readAhead(source));
     const figures = [];
-    for (const page of [...totals, "/sessions", `/sessions?offset=${sessions - 20}`, "/sessions/session-8"]) {
+    const totals = ["/usage?days=30", "/skills?days=30", "/receipts", "/audit"];
+    const lists = ["/sessions", `/sessions?offset=${sessions - 20}`, "/sessions/session-8", "/requests/snapshots-8"];
+    for (const page of [...totals, ...lists]) {
       const times = [];
-      for (let repeat = 0; repeat <= REPEATS; repeat++) times.push(await time(page));
-      const [first = 0, ...later] = times;
-      if (totals.includes(page)) figures.push({ name: `inspect ${page}, first reading`, value: first, unit: "ms" });
-      const slowest = Math.max(...(totals.includes(page) ? later : times));
-      figures.push({ name: `inspect ${page}, slowest`, value: slowest, unit: "ms", target: "about 200" });
+      for (let repeat = 0; repeat < REPEATS; repeat++) times.push(await timed(() => visit(inspector.url, page)));
+      figures.push({ name: `inspect ${page}, slowest`, value: Math.max(...times), unit: "ms", target: "about 200" });
     }
-    return figures;
+    return [{ name: `inspect, start on ${sessions} sessions`, value: startMs, unit: "ms" }, ...figures];
   } finally {
     rmSync(home, { recursive: true, force: true });
   }
+}
+
+async function visit(address: string, page: string): Promise<void> {
+  const response = await fetch(pageUrl(address, page));
+  const body = await response.text();
+  if (!response.ok || body.includes("Could not be read")) throw new Error(`${page}: ${body.slice(-500)}`);
+}
+
+async function timed(work: () => Promise<void>): Promise<number> {
+  const start = performance.now();
+  await work();
+  return Math.round(performance.now() - start);
 }

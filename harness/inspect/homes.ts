@@ -11,7 +11,7 @@ import { lastActivity } from "./data/sessions.ts";
 import { readSkills } from "./data/skills.ts";
 import { gather } from "./data/state.ts";
 import { readUsage } from "./data/usage.ts";
-import { recent } from "./recent.ts";
+import { REST, type Reader, recent } from "./recent.ts";
 
 export type Home = ReturnType<typeof homeAt>;
 
@@ -51,6 +51,13 @@ export function openSource(given?: string): Source {
   return { isRun: true, homes: [first, ...others] };
 }
 
+/** Makes the readings that take a while on a large home, so that no page has to wait for one. */
+export async function readAhead({ homes: [home] }: Source): Promise<void> {
+  const receipts = findProfiles(home.dir).map((profile) => () => home.receipts(profile));
+  // A page that needs a reading which failed tries again, and shows the error.
+  for (const read of [home.usage, home.skills, home.audit, ...receipts]) await read().catch(() => {});
+}
+
 function homeAt(dir: string, origin?: Origin) {
   // A run's ranges end when it did, so that an old run still has something to show.
   const now = () => (origin && Math.max(...findProfiles(dir).map(lastActivity))) || Date.now() / 1000;
@@ -58,18 +65,18 @@ function homeAt(dir: string, origin?: Origin) {
   return {
     dir,
     origin,
-    usage: recent(() => gather(findProfiles(dir), now(), readUsage)),
-    skills: recent(() => gather(findProfiles(dir), now(), readSkills)),
-    receipts: perProfile(async (profile) => readReceipts(profile, findContracts(profile, contracts))),
-    audit: recent(async () => auditHome(dir, { contracts })),
+    usage: recent(() => gather(findProfiles(dir), now(), readUsage), REST.sliced),
+    skills: recent(() => gather(findProfiles(dir), now(), readSkills), REST.sliced),
+    receipts: perProfile((profile) => readReceipts(profile, findContracts(profile, contracts))),
+    audit: recent(() => auditHome(dir, { contracts }), REST.blocking),
   };
 }
 
-function perProfile<T>(read: (profile: Profile) => Promise<T>) {
-  const readers = new Map<string, ReturnType<typeof recent<T>>>();
-  return (profile: Profile) => {
-    const reader = readers.get(profile.dir) ?? recent(() => read(profile));
+function perProfile<T>(read: (profile: Profile) => T) {
+  const readers = new Map<string, Reader<T>>();
+  return (profile: Profile, fresh?: boolean) => {
+    const reader = readers.get(profile.dir) ?? recent(() => read(profile), REST.blocking);
     readers.set(profile.dir, reader);
-    return reader();
+    return reader(fresh);
   };
 }

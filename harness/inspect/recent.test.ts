@@ -11,7 +11,7 @@ function counter(costMs: number) {
     if (state.broken) throw new Error("unreadable");
     return state.reads;
   };
-  return { state, get: recent(read, () => state.nowMs) };
+  return { state, get: recent(read, 5, () => state.nowMs) };
 }
 
 test("a quick reading is always fresh, and callers at once share one", async () => {
@@ -26,6 +26,11 @@ test("a slow one is served with its time, and renewed behind the caller", async 
   state.nowMs = 60_000;
   expect(await get()).toEqual({ value: 1, readAt: 0 });
   await vi.waitFor(async () => expect(await get()).toEqual({ value: 2, readAt: 60 }));
+});
+
+test("a caller can wait for a fresh one", async () => {
+  const { get } = counter(1000);
+  expect([await get(), await get(), await get(true)].map(({ value }) => value)).toEqual([1, 1, 2]);
 });
 
 test("an old reading does not hide a failure", async () => {

@@ -4,14 +4,18 @@ export interface Reading<T> {
   readAt: number;
 }
 
+/** With `fresh`, it waits for a new reading however slow. */
+export type Reader<T> = (fresh?: boolean) => Promise<Reading<T>>;
+
 const QUICK_MS = 100;
-const REST_FACTOR = 5;
+/** How many times its cost a slow reading stands. One that lets no page be served meanwhile is made seldom. */
+export const REST = { sliced: 5, blocking: 100 };
 
 /**
  * For totals that need a whole table, which no index of ours can spare. A reading that is quick is made for each
  * caller. After a slow one, callers get the last at once, and the next is made behind them.
  */
-export function recent<T>(read: () => Promise<T>, clock: () => number = Date.now): () => Promise<Reading<T>> {
+export function recent<T>(read: () => T | Promise<T>, rest: number, clock: () => number = Date.now): Reader<T> {
   let last: { reading: Reading<T>; costMs: number; endedAtMs: number } | undefined;
   let running: Promise<Reading<T>> | undefined;
 
@@ -34,10 +38,10 @@ export function recent<T>(read: () => Promise<T>, clock: () => number = Date.now
     return running;
   }
 
-  return async () => {
-    if (!last || last.costMs < QUICK_MS) return refresh();
+  return async (fresh) => {
+    if (fresh || !last || last.costMs < QUICK_MS) return refresh();
     // A failure forgets the last reading, so the next caller meets the error itself.
-    if (clock() - last.endedAtMs > REST_FACTOR * last.costMs) setTimeout(() => refresh().catch(() => {}), 20).unref();
+    if (clock() - last.endedAtMs > rest * last.costMs) setTimeout(() => refresh().catch(() => {}), 20).unref();
     return last.reading;
   };
 }

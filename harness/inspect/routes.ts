@@ -61,7 +61,7 @@ export async function route(source: Source, url: URL, acceptLanguage: string): P
         [...query].filter(([name]) => KEPT.includes(name)),
         changes,
       ),
-    relink: (changes) => address(path, [...query], changes),
+    relink: (changes) => address(path, [...query], { fresh: undefined, ...changes }),
   };
   const body = renderLayout({ source, home, tab: view.tab, language, ui, content: view.show(data, ui) });
   return { status: 200, type: "text/html", body };

@@ -22,6 +22,7 @@ const WORDS = {
   allProfiles: ["All profiles", "全部配置", "全部設定檔"],
   profiles: ["Profiles", "配置", "設定檔"],
   readAt: ["Read at", "读取于", "讀取於"],
+  readAgain: ["Read again", "重新读取", "重新讀取"],
   unreadable: ["Could not be read, and is left out", "无法读取，未计入", "無法讀取，未計入"],
   nothing: ["Nothing here.", "暂无数据。", "尚無資料。"],
   nothingInRange: ["Nothing in this range.", "此时间范围内没有数据。", "此時間範圍內沒有資料。"],

@@ -1,6 +1,7 @@
-import { mkdirSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
+import { packagePath } from "../../harness/package-root.ts";
 
 const columns = (list: string) => list.trim().split(/\s+/);
 
@@ -75,7 +76,11 @@ export function toolCall(id: string, name: string, args: object): string {
 
 /** Sessions of ten messages each, spread over the last 30 days. Every tenth is a subagent, and every third uses a skill. */
 export function busyMonth(count: number, now: number, systemPromptLength = 200): (insert: Insert) => void {
-  const models = [["claude-sonnet-4-5", "anthropic"], ["gpt-5", "openai"], ["hermes-4-405b", "nous"]] as const;
+  const models = [
+    ["claude-sonnet-4-5", "anthropic"],
+    ["gpt-5", "openai"],
+    ["hermes-4-405b", "nous"],
+  ] as const;
   const skills = ["github", "plan", "arxiv", "obsidian", "debugging", "maps", "pdf"];
   const system_prompt = "You are a helpful agent. ".repeat(systemPromptLength / 25);
   return (insert) => {
@@ -93,23 +98,59 @@ export function busyMonth(count: number, now: number, systemPromptLength = 200):
         reasoning_tokens: 300,
       };
       const parent_session_id = n % 10 === 9 ? `session-${n - 1}` : null;
-      const session = { id, source: "cli", system_prompt, parent_session_id, started_at, message_count: 10, tool_call_count: 4 };
+      const session = {
+        id,
+        source: "cli",
+        system_prompt,
+        parent_session_id,
+        started_at,
+        message_count: 10,
+        tool_call_count: 4,
+      };
       insert("sessions", { ...session, model, billing_provider, ...usage });
       insert("session_model_usage", { session_id: id, model, billing_provider, task: "", ...usage });
       for (let m = 0; m < 10; m++) {
         const role = m === 0 ? "user" : m % 2 === 1 ? "assistant" : "tool";
         const skill = { name: skills[Math.floor(Math.sqrt(n % 49))] };
-        const call = m === 1 && n % 3 === 0
+        const call =
+          m === 1 && n % 3 === 0
             ? toolCall(`call-${m}`, n % 12 === 0 ? "skill_manage" : "skill_view", skill)
             : toolCall(`call-${m}`, "read_file", { path: `notes/${m}.md` });
         insert("messages", {
           session_id: id,
           role,
-          content: m === 0 ? `Summarise the notes of meeting ${n}` : "Some text of a usual length. ".repeat(role === "tool" ? 12 : 2),
+          content:
+            m === 0
+              ? `Summarise the notes of meeting ${n}`
+              : "Some text of a usual length. ".repeat(role === "tool" ? 12 : 2),
           tool_calls: role === "assistant" && m < 9 ? call : null,
           timestamp: started_at + m,
         });
       }
     }
   };
+}
+
+type Row = Record<string, unknown>;
+
+/** As the receipts plugin writes them, a second apart and ending at `now`. A row may make its record any other. */
+export function addReceipts(home: string, now: number, rows: Row[], folder = "log"): void {
+  const usual = { event: "receipt", tool_name: "read_file", status: "ok", duration_ms: 3, result: { bytes: 120 } };
+  const lines = rows.map((row, n) => {
+    const record = { ...usual, at: now - rows.length + n, tool_call_id: `call-${n}`, evidence_gaps: [], ...row };
+    return `${JSON.stringify(record)}\n`;
+  });
+  mkdirSync(join(home, "receipts", folder), { recursive: true });
+  writeFileSync(join(home, "receipts", folder, "1.jsonl"), lines.join(""));
+}
+
+/** In the snapshots plugin's own schema. */
+export function addSnapshots(home: string, now: number, rows: Row[]): void {
+  const request_body = JSON.stringify({ model: "gpt-5", messages: [{ role: "user", content: "Hello" }] });
+  const schema = readFileSync(packagePath("subjects", "snapshots", "schema.sql"), "utf8");
+  mkdirSync(join(home, "snapshots"), { recursive: true });
+  fillDatabase(join(home, "snapshots", "snapshots.db"), schema, (insert) => {
+    for (const row of rows)
+      insert("snapshots", { captured_at: now, profile_scope: "", redacted: 0, request_body, ...row });
+  });
 }

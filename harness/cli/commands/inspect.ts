@@ -8,12 +8,12 @@ export function inspectCommand(program: Command): void {
     .argument("[home|run]", "a Hermes home or a run's folder (default: $HERMES_HOME, else ~/.hermes)")
     .option("--port <n>", "the port on 127.0.0.1 (default: any free one)", wholeNumber(0, 65_535))
     .action(async (path: string | undefined, { port }: { port?: number }) => {
-      const { openSource } = await import("../../inspect/homes.ts");
+      const { openSource, readAhead } = await import("../../inspect/homes.ts");
       const { serve } = await import("../../inspect/server.ts");
       const source = openSource(path);
-      console.log((await serve(source, port)).url);
+      const { url } = await serve(source, port);
+      await readAhead(source);
+      console.log(url);
       console.error("The address holds a token: whoever has it on this machine can read your prompts. Ctrl-C stops.");
-      // On a large home these take a moment, which is best spent before the pages are asked for.
-      await source.homes[0].usage().then(source.homes[0].skills, () => {});
     });
 }

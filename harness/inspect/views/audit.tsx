@@ -14,7 +14,7 @@ export const auditView = view({
   tab: "audit",
   async load({ home, query }) {
     const [profile, paging] = [oneProfile(query, home.dir), pagingOf(query, 50)];
-    const { value, readAt } = await home.audit();
+    const { value, readAt } = await home.audit(query.has("fresh"));
     const audit = value.profiles.find(({ dir }) => dir === profile.dir);
     const { counts, ledgers, sessions, problems } = found(audit, "profile");
     return { profile: profile.name, read_at: readAt, counts, ledgers, problems, ...pageIn(sessions, paging) };

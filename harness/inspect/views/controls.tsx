@@ -42,7 +42,11 @@ export function Heading({ ui, title, note, data = {}, children }: HeadingProps) 
         {days && <Choices choices={RANGES.map((n) => [ui.words[`days${n}`], ui.relink({ days: n }), n === days])} />}
       </div>
       <p class="quiet">
-        {note} {read_at && `${ui.words.readAt} ${localTime(read_at)}`}
+        {note}{" "}
+        {read_at && [
+          `${ui.words.readAt} ${localTime(read_at)} · `,
+          <a href={ui.relink({ fresh: 1 })}>{ui.words.readAgain}</a>,
+        ]}
       </p>
       {problems.map((problem) => (
         <p class="card edged fail problem">

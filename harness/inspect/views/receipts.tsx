@@ -51,7 +51,7 @@ export const receiptsView = view({
   async load({ home, query }) {
     const [profile, paging, only] = [oneProfile(query, home.dir), pagingOf(query, 50), query.get("only")];
     if (only !== null && only !== "gaps") throw new InputError("only must be gaps");
-    const { value, readAt } = await home.receipts(profile);
+    const { value, readAt } = await home.receipts(profile, query.has("fresh"));
     const listed = value.lists[only ?? "all"];
     const newest_only = listed.length === MAX_LISTED;
     return { profile: profile.name, read_at: readAt, ...value.totals, only, newest_only, ...pageIn(listed, paging) };

@@ -16,7 +16,7 @@ export const skillsView = view({
   tab: "skills",
   async load({ home, query }) {
     const [days, profile] = [rangeOf(query), namedProfile(query, home.dir)];
-    const { value, readAt } = await home.skills();
+    const { value, readAt } = await home.skills(query.has("fresh"));
     return { ...skillsSummary(value, days, profile?.name), read_at: readAt };
   },
   show(data, ui) {

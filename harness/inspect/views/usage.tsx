@@ -28,7 +28,7 @@ export const usageView = view({
   tab: "usage",
   async load({ home, query }) {
     const [days, profile] = [rangeOf(query), namedProfile(query, home.dir)];
-    const { value, readAt } = await home.usage();
+    const { value, readAt } = await home.usage(query.has("fresh"));
     return { ...usageSummary(value, days, profile?.name), read_at: readAt };
   },
   show(data, ui) {

@@ -1,0 +1,35 @@
+import { execaSync } from "execa";
+import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
+
+const NAMES = ["chromium", "chromium-browser", "google-chrome"];
+
+/** The path of a program on PATH. Without it the tests that need it are skipped, with a notice, and in CI they fail. */
+export function programFor(purpose: string, names: string[]): string | undefined {
+  const [path] = execaSync("which", names, { reject: false, lines: true }).stdout;
+  if (path) return path;
+  const message = `${purpose} needs ${names.join(" or ")} on PATH`;
+  if (process.env.CI) throw new Error(message);
+  process.stderr.write(`SKIPPED: ${message}\n`);
+  return undefined;
+}
+
+export const findChromium = () => programFor("Testing the pages", NAMES);
+
+export function launch(executablePath: string | undefined): Promise<Browser> {
+  return chromium.launch({ executablePath });
+}
+
+/** A page that notes each request that it makes, and each error or refusal of its policy. */
+export async function watchedPage(browser: Browser, options: BrowserContextOptions = {}) {
+  const page = await browser.newPage(options);
+  const [requests, errors] = [[] as string[], [] as string[]];
+  page.on("request", (request) => requests.push(request.url()));
+  page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+  page.on("pageerror", (error) => errors.push(error.message));
+  return { page, requests, errors };
+}
+
+/** By how many pixels the page is wider than its window. */
+export function overflowOf(page: Page): Promise<number> {
+  return page.evaluate("document.documentElement.scrollWidth - innerWidth");
+}
