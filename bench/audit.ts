@@ -10,6 +10,7 @@ const REQUESTS = 25;
 const SESSIONS_PER_FILE = 1000;
 
 export interface Measure {
+  /** CPU time, on all threads. */
   ms: number;
   megabytes: number;
   /** Lines parsed, or exact sessions. */

@@ -5,7 +5,7 @@ import { type Account, readState, type State } from "../evidence/state-db.ts";
 import { groupBy } from "../group-by.ts";
 import { TOKEN_BUCKETS, type Usage } from "../spec/vocabulary.ts";
 import type { Accounted, Audit, ProfileAudit, Reason, SessionAudit } from "./audit-result.ts";
-import { findContracts } from "./contracts.ts";
+import { findContracts, type PluginContract } from "./contracts.ts";
 import { readLive } from "./live-database.ts";
 import { PluginTally } from "./plugin-tally.ts";
 import { findProfiles, type Profile } from "./profiles.ts";
@@ -16,8 +16,8 @@ import { type Witness, witnessOf } from "./witness.ts";
 export interface HomeOptions {
   /** This profile alone. */
   profile?: string;
-  /** Contract files to use in place of those that are found. */
-  contracts?: string[];
+  /** Contracts, or their files, to use in place of those that are found. */
+  contracts?: (string | PluginContract)[];
 }
 
 /** Reconciles each profile's ledgers with its `state.db`. It only reads. */
@@ -72,7 +72,7 @@ function auditSessions(state: State | undefined, ledgers: PluginTally[]): Sessio
       startedAt,
       coverage: !used ? "unavailable" : reasons.length > 0 ? "aggregate-only" : "exact",
       reasons,
-      accounted: total([session]),
+      accounted: { requests: session.apiCalls, usage: session.usage, costUsd: session.costUsd ?? undefined },
       auxiliary: [...groupBy(tasks.get(session.id) ?? [], ({ task }) => task)].map(([task, rows]) => ({
         task,
         ...total(rows),

@@ -29,14 +29,15 @@ export interface FoundContracts {
  * apply whether or not the plugin is installed here: a ledger outlives its plugin, and on 0.19.0 another profile's
  * plugin writes in this home too.
  */
-export function findContracts(profile: Profile, given: readonly string[] = []): FoundContracts {
+export function findContracts(profile: Profile, given: readonly (string | PluginContract)[] = []): FoundContracts {
   const installed = subfolders(join(profile.dir, "plugins"));
   const load = (file: string, origin: PluginContract["origin"]): PluginContract => {
     const contract = loadYaml(file, contractSchema);
     const plugin = origin === "own" ? nameOf(file) : (contract.plugin.name ?? nameOf(file));
     return { plugin, file, contract, origin, installedAt: installed.find((dir) => basename(dir) === plugin) };
   };
-  if (given.length > 0) return { contracts: given.map((file) => load(file, "given")), problems: [] };
+  if (given.length > 0)
+    return { contracts: given.map((one) => (typeof one === "string" ? load(one, "given") : one)), problems: [] };
 
   const contracts: PluginContract[] = [];
   const problems: string[] = [];

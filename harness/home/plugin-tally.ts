@@ -9,24 +9,27 @@ import { type LedgerFile, readLedgerFiles, type Wanted } from "./ledger-files.ts
 import type { Profile } from "./profiles.ts";
 import { COUNTS, type Count, SessionTally } from "./session-tally.ts";
 
-const OF_SESSION = ["session", "profile_scope", "timestamp"] as const;
-const OF_CALL = [...OF_SESSION, "request", "call"] as const;
-const WANTED: Wanted = {
-  "session.start": [],
-  "session.finalize": [],
-  "subagent.start": [],
-  "subagent.stop": [],
-  "turn.start": OF_SESSION,
-  "turn.end": OF_SESSION,
-  "request.start": [...OF_SESSION, "request"],
-  "request.end": [...OF_SESSION, "request", ...COUNTS],
-  "request.error": OF_SESSION,
-  "tool.start": [...OF_CALL, "tool", "args_fingerprint"],
-  "tool.end": [...OF_CALL, "status", "result_bytes"],
-  "terminal.output": [...OF_CALL, "output_bytes", "output_bytes_at_least"],
-  drop: ["dropped", "timestamp", "started_at"],
-  capability: ["lifecycle_observation"],
-};
+/** Each field that is read costs time on every record, so none is read that is not used. */
+function wanted(needsScope: boolean): Wanted {
+  const session: Field[] = needsScope ? ["session", "profile_scope"] : ["session"];
+  const call: Field[] = [...session, "request", "call"];
+  return {
+    "session.start": [],
+    "session.finalize": [],
+    "subagent.start": [],
+    "subagent.stop": [],
+    "turn.start": session,
+    "turn.end": [...session, "timestamp"],
+    "request.start": [...session, "timestamp", "request"],
+    "request.end": [...session, "request", ...COUNTS],
+    "request.error": session,
+    "tool.start": [...call, "tool", "args_fingerprint"],
+    "tool.end": [...call, "status", "result_bytes"],
+    "terminal.output": [...call, "output_bytes", "output_bytes_at_least"],
+    drop: ["dropped", "timestamp", "started_at"],
+    capability: ["lifecycle_observation"],
+  };
+}
 
 /** What one file says of its own completeness. */
 interface FileTally {
@@ -51,6 +54,8 @@ export class PluginTally {
   readonly #needsScope: boolean;
   readonly #lossesOfAnyone: { from: number; to: number }[];
   readonly #hashing: { mapping: RecordMapping; length: number }[];
+  /** A session's records mostly come together, and comparing an id is quicker than hashing it. */
+  #last: { session: string; tally: SessionTally } | undefined;
 
   constructor(found: PluginContract, profile: Profile, needsScope: boolean) {
     this.#mappings = found.contract.ledgers.flatMap(({ records }) => records);
@@ -68,7 +73,7 @@ export class PluginTally {
       lifecycleObservation: [],
     };
     if (this.maps("request.end") || this.maps("tool.start") || this.maps("tool.end")) {
-      readLedgerFiles(found, profile, WANTED, (file) => this.#sinkFor(file));
+      readLedgerFiles(found, profile, wanted(needsScope), (file) => this.#sinkFor(file));
     }
     this.summary.files = this.#files.size;
     this.#lossesOfAnyone = [...this.#files.values()].flatMap(({ hasSessions, loss }) => (!hasSessions && loss) || []);
@@ -146,11 +151,10 @@ export class PluginTally {
       this.#unscoped.add(session);
       return undefined;
     }
-    let tally = this.sessions.get(session);
-    if (!tally) {
-      tally = new SessionTally();
-      this.sessions.set(session, tally);
+    if (this.#last?.session !== session) {
+      this.#last = { session, tally: this.sessions.get(session) ?? new SessionTally() };
+      this.sessions.set(session, this.#last.tally);
     }
-    return tally;
+    return this.#last.tally;
   }
 }

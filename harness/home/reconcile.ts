@@ -1,5 +1,5 @@
 import type { Account } from "../evidence/state-db.ts";
-import { hookUsage } from "../script/hook-usage.ts";
+import { promptTokens } from "../script/hook-usage.ts";
 import type { Reason } from "./audit-result.ts";
 import type { Witness } from "./witness.ts";
 
@@ -18,12 +18,14 @@ export function reconcile(
     .sort((a, b) => attempts(b.witness) - attempts(a.witness) || a.reasons.length - b.reasons.length)[0];
 }
 
-function reasonsAgainst({ tally, counts, turnOpen, unscoped, mayHaveLost }: Witness, account: Account): Reason[] {
-  const requests = [...tally.requests.values()];
-  const accounted = hookUsage(account.usage);
+function reasonsAgainst(
+  { tally, counts, turnOpen, unscoped, mayHaveLost }: Witness,
+  { usage, apiCalls }: Account,
+): Reason[] {
+  const requests = tally.requests.remembered();
   const holds: Partial<Record<Reason, boolean>> = {
     unscoped,
-    "no-request-ids": tally.withoutId > 0,
+    "no-request-ids": tally.requests.withoutId > 0,
     "start-missing": requests.some(({ starts }) => starts === 0),
     "end-missing": requests.some(({ ends }) => ends === 0),
     "repeated-start": requests.some(({ starts }) => starts > 1),
@@ -31,8 +33,10 @@ function reasonsAgainst({ tally, counts, turnOpen, unscoped, mayHaveLost }: Witn
     "request-error": tally.errors > 0,
     "usage-missing": tally.withoutUsage > 0,
     "turn-open": turnOpen,
-    "count-differs": tally.ends !== account.apiCalls,
-    "tokens-differ": counts.some((count) => (tally.tokens[count] ?? 0) !== accounted[count]),
+    "count-differs": tally.ends !== apiCalls,
+    "tokens-differ": counts.some(
+      (count) => tally.tokens[count] !== (count === "prompt_tokens" ? promptTokens(usage) : usage[count]),
+    ),
     "records-lost": mayHaveLost,
   };
   return (Object.keys(holds) as Reason[]).filter((reason) => holds[reason]);

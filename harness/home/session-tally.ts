@@ -1,17 +1,15 @@
 import type { RecordFields } from "../evidence/ledger-record.ts";
 import type { RecordKind } from "../spec/ledger.ts";
 import { TOKEN_BUCKETS } from "../spec/vocabulary.ts";
+import { RequestPairs } from "./request-pairs.ts";
+import { SeenIds } from "./seen-ids.ts";
 
 export const COUNTS = [...TOKEN_BUCKETS, "prompt_tokens"] as const;
 export type Count = (typeof COUNTS)[number];
 
+const SEEN = { start: 0, end: 1, output: 2, input: 3 };
 const BURST_LENGTH = 3;
 const STATE_WRITING_TOOLS = new Set(["write_file", "patch", "memory", "todo", "skill_manage"]);
-
-interface RequestTally {
-  starts: number;
-  ends: number;
-}
 
 /** A sum, and how many records had nothing to add to it. */
 export class Sum {
@@ -34,13 +32,19 @@ export class SessionTally {
   lastAt = 0;
   openTurns = 0;
 
-  readonly requests = new Map<string, RequestTally>();
+  readonly requests = new RequestPairs();
   starts = 0;
   ends = 0;
   errors = 0;
-  withoutId = 0;
   withoutUsage = 0;
-  readonly tokens: Partial<Record<Count, number>> = {};
+  readonly tokens: Record<Count, number> = {
+    input_tokens: 0,
+    output_tokens: 0,
+    cache_read_tokens: 0,
+    cache_write_tokens: 0,
+    reasoning_tokens: 0,
+    prompt_tokens: 0,
+  };
 
   readonly statuses = new Map<string, number>();
   readonly resultBytes = new Sum();
@@ -54,11 +58,8 @@ export class SessionTally {
   stateWrites = 0;
 
   #file = "";
-  readonly #inputs = new Set<string>();
   #run = { tool: "", length: 0 };
-  readonly #ended = new CallSet();
-  readonly #started = new CallSet();
-  readonly #printed = new CallSet();
+  readonly #seen = new SeenIds();
 
   add(event: RecordKind, fields: RecordFields, file: string): void {
     if (file !== this.#file) {
@@ -75,7 +76,7 @@ export class SessionTally {
         break;
       case "request.start":
         this.starts++;
-        this.#request(fields).starts++;
+        this.requests.of(fields.request).starts++;
         break;
       case "request.end":
         this.#requestEnd(fields);
@@ -84,35 +85,28 @@ export class SessionTally {
         this.errors++;
         break;
       case "tool.start":
-        if (this.#started.isNew(fields)) this.#toolStart(fields);
+        if (this.#isNew(SEEN.start, fields)) this.#toolStart(fields);
         break;
       case "tool.end":
-        if (this.#ended.isNew(fields)) this.#toolEnd(fields);
+        if (this.#isNew(SEEN.end, fields)) this.#toolEnd(fields);
         break;
       case "terminal.output":
-        if (this.#printed.isNew(fields)) this.#terminalOutput(fields);
+        if (this.#isNew(SEEN.output, fields)) this.#terminalOutput(fields);
         break;
     }
   }
 
-  #request({ request: id }: RecordFields): RequestTally {
-    let request = id === undefined ? undefined : this.requests.get(id);
-    if (request) return request;
-    request = { starts: 0, ends: 0 };
-    if (id === undefined) this.withoutId++;
-    else this.requests.set(id, request);
-    return request;
+  /** A call recorded twice counts once, or a total would be no lower bound. Some providers reuse ids between requests. */
+  #isNew(kind: number, { call, request = "" }: RecordFields): boolean {
+    return call === undefined || this.#seen.isNew(kind, call, request);
   }
 
   #requestEnd(fields: RecordFields): void {
     this.ends++;
-    this.#request(fields).ends++;
+    this.requests.of(fields.request).ends++;
     if (fields.input_tokens === undefined && fields.prompt_tokens === undefined) this.withoutUsage++;
     const { tokens } = this;
-    for (const bucket of COUNTS) {
-      const count = fields[bucket];
-      if (count !== undefined) tokens[bucket] = (tokens[bucket] ?? 0) + count;
-    }
+    for (const count of COUNTS) tokens[count] += fields[count] ?? 0;
   }
 
   #toolStart({ tool = "", args_fingerprint: fingerprint }: RecordFields): void {
@@ -122,8 +116,7 @@ export class SessionTally {
     if (tool && ++this.#run.length === BURST_LENGTH) this.bursts++;
     if (fingerprint === undefined) return;
     this.fingerprinted++;
-    const known = this.#inputs.size;
-    if (this.#inputs.add(`${tool} ${fingerprint}`).size === known) this.repeatedInputs++;
+    if (!this.#seen.isNew(SEEN.input, tool, fingerprint)) this.repeatedInputs++;
   }
 
   #toolEnd({ status = "unknown", result_bytes: bytes }: RecordFields): void {
@@ -135,23 +128,5 @@ export class SessionTally {
   #terminalOutput(fields: RecordFields): void {
     this.terminalBytes.add(fields.output_bytes ?? fields.output_bytes_at_least);
     if (fields.output_bytes === undefined) this.terminalFloors++;
-  }
-}
-
-/** A call recorded twice counts once, or a total would be no lower bound. Some providers reuse ids between requests. */
-class CallSet {
-  readonly #firstRequest = new Map<string, string | undefined>();
-  #reused: Set<string> | undefined;
-
-  isNew({ call, request }: RecordFields): boolean {
-    if (call === undefined) return true;
-    if (!this.#firstRequest.has(call)) {
-      this.#firstRequest.set(call, request);
-      return true;
-    }
-    if (this.#firstRequest.get(call) === request) return false;
-    this.#reused ??= new Set();
-    const known = this.#reused.size;
-    return this.#reused.add(JSON.stringify([call, request])).size > known;
   }
 }

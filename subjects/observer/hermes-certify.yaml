@@ -116,6 +116,7 @@ ledgers:
         fields:
           profile_scope: profile_scope
           session: session_id
+          request: api_request_id
           call: tool_call_id
           output_bytes: output_bytes
           output_bytes_at_least: output_bytes_at_least
