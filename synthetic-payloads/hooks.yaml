@@ -22,6 +22,7 @@ parts:
   - &body { model: $model, messages: $messages, tools: $tools }
   - &request { method: POST, body: *body }
   - &message { role: assistant, content: $reply, tool_calls: $tool_calls }
+  - &stream { session_id: $session, turn_id: $turn, iteration: $api_call_count, model: $model, provider: custom, surface: $platform }
   - &child { parent_session_id: $session, parent_turn_id: $turn, child_session_id: $child_session, child_role: leaf }
 
 # The arguments that a hostile shape distorts.
@@ -87,6 +88,18 @@ hooks:
     turn_exit_reason: $exit_reason
   on_session_finalize: { session_id: $session, platform: $platform, reason: shutdown }
 
+  pre_verify:
+    { session_id: $session, model: $model, platform: $platform, attempt: 0, coding: false, final_response: $reply, changed_paths: $changed }
+
+  on_stream_start: *stream
+  on_stream_delta: { <<: *stream, delta: $delta, kind: text }
+  on_stream_end: { <<: *stream, final_text: $reply, finished: $completed, error: $error }
+  on_interim_message: { <<: *stream, text: $reply, already_streamed: true }
+  transform_api_error_classification:
+    { provider: custom, model: $model, status_code: $status_code, error_type: APIStatusError, error_code: "",
+      error_message: $error, error_body: { error: { message: $error } }, error: { $object: { message: $error } },
+      approx_tokens: 900, context_length: 1000000, num_messages: $message_count }
+
   subagent_start: { <<: *child, parent_subagent_id: null, child_subagent_id: $subagent, child_goal: $goal }
   subagent_stop:
     <<: *child
@@ -95,5 +108,5 @@ hooks:
     duration_ms: $duration_ms
     tool_call_history: []
 
-  llm_request: { <<: [*ids, *route], request: *body, original_request: *body }
-  tool_request: { <<: *call, original_args: $args }
+  llm_request: { <<: [*ids, *route], request: *body, original_request: *body, middleware_schema_version: hermes.middleware.v1 }
+  tool_request: { <<: *call, original_args: $args, middleware_schema_version: hermes.middleware.v1 }

@@ -28,13 +28,15 @@ function create(context: HostContext): Host {
   return {
     boot: () => child.ask("boot"),
     turn,
-    emit: (step) => child.ask("emit", emitCommand(context, step), "emit"),
+    emit: (step) => child.ask("emit", emitCommand(context, step), `emit-${step.id}`),
     reload: (profile) => child.ask("reload", { profile }, "reload"),
     unload: (profile) => child.ask("unload", { profile }, "reload"),
     command: (profile, name, text) => child.ask("command", { profile, name, text }),
     interrupt: (session) => child.ask("interrupt", { session }),
     compress: (session, profile) => child.ask("compress", { session, profile }),
+    release: (step) => child.tell("release", { step }),
     sleep,
+    offTheClock: (work) => work(),
   };
 }
 

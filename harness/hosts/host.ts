@@ -5,6 +5,9 @@ import type { Journal } from "./journal.ts";
 
 export type StepOf<Kind extends ScriptStep["kind"]> = Extract<ScriptStep, { kind: Kind }>;
 
+/** Each profile's config.yaml. */
+export type Configs = Record<string, Record<string, unknown>>;
+
 export interface HostContext {
   pin: PinRecord;
   script: Script;
@@ -13,6 +16,7 @@ export interface HostContext {
   endpoint: string;
   /** The plugins that each profile enables, by folder name, in load order. */
   enabled: Map<string, string[]>;
+  configs: Configs;
 }
 
 /** What differs between real Hermes and the synthetic dispatcher. It lives as long as one process. */
@@ -26,14 +30,24 @@ export interface Host {
   command(profile: string, name: string, text: string): Promise<string | null>;
   interrupt(session: string): Promise<void>;
   compress(session: string, profile: string): Promise<void>;
+  /** Ends a hold. */
+  release(step: string): void;
   /** Waits on the clock that the dispatcher's timeouts run on. */
   sleep(ms: number): Promise<void>;
+  /** Does work of the harness's own, for which a virtual clock stands still. */
+  offTheClock<T>(work: () => Promise<T>): Promise<T>;
+}
+
+/** A scenario's process. */
+export interface Running {
+  child: Child;
+  host: Host;
 }
 
 export interface HostKind {
   create(context: HostContext): Host;
   /** What its Python half is told when a process starts. */
-  setup(pin: PinRecord, script: Script): object;
+  setup(pin: PinRecord, configs: Configs): object;
   /** Why it cannot run a script, if it cannot. */
   refusal(script: Script): string | undefined;
 }

@@ -4,6 +4,7 @@ import { ledgerGlobs } from "../evidence/ledger/globs.ts";
 import { Child } from "../hosts/child.ts";
 import { CHANNEL } from "../hosts/frames.ts";
 import { hermesConfig, route } from "../hosts/hermes-config.ts";
+import type { Running } from "../hosts/host.ts";
 import { HOSTS } from "../hosts/hosts.ts";
 import { Journal } from "../hosts/journal.ts";
 import { patienceFor } from "../hosts/watchdog.ts";
@@ -15,7 +16,7 @@ import { takeCensus } from "./census.ts";
 import { collectBox } from "./collect.ts";
 import { injectFault } from "./faults.ts";
 import { baseEnvironment, buildStage, homeFiles, type Installable } from "./stage.ts";
-import { type Running, StepRunner } from "./steps.ts";
+import { StepRunner } from "./steps.ts";
 
 export const MAX_OUTPUT_BYTES = 8 * 1024 * 1024;
 
@@ -75,12 +76,12 @@ export async function execute(worker: Worker, execution: Execution): Promise<Rec
       journal,
       cold,
       environment: stage.environment,
-      setup: { ...stage.setup, host: pin.host, port: worker.port, ...HOSTS[pin.host].setup(pin, script) },
+      setup: { ...stage.setup, host: pin.host, port: worker.port, ...HOSTS[pin.host].setup(pin, stage.configs) },
       patience: patienceFor(contract.promises.callback_budget_ms),
       onOutput: (channel, data) => outputs[channel === CHANNEL.stdout ? "stdout" : "stderr"].add(data),
       onConnection: (socket) => provider.accept(socket),
     });
-    return { child, host: HOSTS[pin.host].create({ pin, script, child, journal, endpoint, enabled: stage.enabled }) };
+    return { child, host: HOSTS[pin.host].create({ pin, script, child, journal, endpoint, enabled: stage.enabled, configs: stage.configs }) };
   };
   const healthGlobs = ledgerGlobs(contract, [...stage.enabled.keys()], pluginName)
     .filter(({ spec }) => spec.format !== "sqlite" && spec.records.some(({ event }) => event === "health"))

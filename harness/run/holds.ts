@@ -1,5 +1,4 @@
-import type { Child } from "../hosts/child.ts";
-import type { StepOf } from "../hosts/host.ts";
+import type { Running, StepOf } from "../hosts/host.ts";
 import type { Journal } from "../hosts/journal.ts";
 
 /** A hold ends by itself after this long with no event: what it waits for is waiting for it. */
@@ -13,7 +12,7 @@ export class Hold {
   readonly #release: () => void;
   #released = false;
 
-  constructor({ id, hook, plugin, at, call, others }: StepOf<"hold">, child: Child, journal: Journal) {
+  constructor({ id, hook, plugin, at, call, others }: StepOf<"hold">, { child, host }: Running, journal: Journal) {
     const dispatches = new Set<string>();
     let ended = 0;
     let standstill: NodeJS.Timeout | undefined;
@@ -30,7 +29,7 @@ export class Hold {
     this.#release = () => {
       unsubscribe();
       clearTimeout(standstill);
-      child.tell("release", { step: id });
+      host.release(id);
     };
     this.reached = journal.first((event) => event.type === "held" && event.step === id, journal.history.length);
     child.tell("hold", { step: id, hook, plugin, at, call });

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { stringify } from "yaml";
 import { BOX } from "../evidence/box.ts";
 import { hermesConfig, MODELS_CACHE, QUIET_ENVIRONMENT, route } from "../hosts/hermes-config.ts";
+import type { Configs } from "../hosts/host.ts";
 import type { BoxFile } from "../hosts/worker.ts";
 import { packagePath } from "../package-root.ts";
 import { type Script, scriptCalls } from "../script/script.ts";
@@ -30,6 +31,7 @@ export interface Stage {
   files: BoxFile[];
   environment: Record<string, string>;
   enabled: Map<string, string[]>;
+  configs: Configs;
   setup: object;
 }
 
@@ -74,14 +76,16 @@ export function buildStage({ script, contract, subject, beside, packagesDir, box
 
   const files: BoxFile[] = script.files.map(({ path, text }) => ({ path, data: text }));
   const enabled = new Map<string, string[]>();
+  const configs: Configs = {};
   for (const { name, home, apiKey, subject: wanted } of script.profiles) {
     const plugins = [...companions, ...(wanted ? [...beside, ...(subject ? [subject] : [])] : [])];
     const folderFirst = (plugin: Installable): string => (plugin.files.length > 0 ? `0${plugin.name}` : "1");
     const names = plugins.sort((a, b) => (folderFirst(a) < folderFirst(b) ? -1 : 1)).map((plugin) => plugin.name);
     const own = expand(contract.plugin, home);
     enabled.set(name, names);
+    configs[name] = hermesConfig(route(script.api, endpoint, apiKey), names, own.config, script.config);
     files.push(
-      ...homeFiles(home, hermesConfig(route(script.api, endpoint, apiKey), names, own.config, script.config)),
+      ...homeFiles(home, configs[name]),
       ...plugins.flatMap((plugin) => plugin.files.map((file) => ({ ...file, path: `${home}/plugins/${plugin.name}/${file.path}` }))),
       ...Object.entries(own.files).map(([path, data]) => ({ path: `${home}/${path}`, data, mode: 0o600 })),
     );
@@ -102,5 +106,5 @@ export function buildStage({ script, contract, subject, beside, packagesDir, box
     dryResults: Object.fromEntries(calls.filter(({ dry }) => dry).map(({ id, result }) => [id, JSON.stringify(result)])),
   };
   const environment = { ...expand(contract.plugin.env, BOX.hermes), ...baseEnvironment(boxRoot, endpoint) };
-  return { folders: Object.values(BOX), files, environment, enabled, setup };
+  return { folders: Object.values(BOX), files, environment, enabled, configs, setup };
 }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Events } from "../evidence/history.ts";
 import { type Child, ProcessEnded } from "../hosts/child.ts";
-import type { Host, StepOf } from "../hosts/host.ts";
+import type { Host, Running, StepOf } from "../hosts/host.ts";
 import type { Journal } from "../hosts/journal.ts";
 import { CommandError } from "../hosts/replies.ts";
 import type { Script, ScriptStep, ScriptTurn } from "../script/script.ts";
@@ -10,11 +10,6 @@ import type { Census } from "./census.ts";
 import { Hold } from "./holds.ts";
 
 type Outcome = Events["step-end"]["outcome"];
-
-export interface Running {
-  child: Child;
-  host: Host;
-}
 
 export interface StepContext {
   script: Script;
@@ -101,7 +96,7 @@ export class StepRunner {
         return void (await host.compress(step.session, step.profile));
       case "hold":
         this.#hold?.release();
-        this.#hold = new Hold(step, child, journal);
+        this.#hold = new Hold(step, { child, host }, journal);
         return "done";
       case "held":
         await Promise.race([this.#hold?.reached, rivals]);
@@ -164,7 +159,8 @@ export class StepRunner {
   }
 
   async #census(moment: Events["census"]["moment"], expected?: Pick<Census, "threads" | "openFiles">): Promise<Census> {
-    const census = await this.#context.census((this.#running as Running).child, expected);
+    const { child, host } = this.#running as Running;
+    const census = await host.offTheClock(() => this.#context.census(child, expected));
     this.#context.journal.add({ type: "census", moment, ...census });
     return census;
   }

@@ -72,11 +72,17 @@ export function observeEvidence(evidence: Evidence): Observed {
 
 const STILL_MEANINGFUL = /^(load\.|privacy\.|interference\.(completes|raises)$)/;
 
+/** What a plugin may import because Hermes installs it. */
+const HERMES_LIBRARIES =
+  /^(aiohttp|anthropic|anyio|certifi|click|croniter|cryptography|dateutil|dotenv|fastapi|fire|httpx|jinja2|jwt|markdown|openai|packaging|pathspec|PIL|prompt_toolkit|psutil|pydantic|pytz|requests|rich|ruamel|starlette|tenacity|tqdm|typing_extensions|urllib3|uvicorn|websockets|yaml)(\.|$)/;
+
 /** On the synthetic host, a part of Hermes that the plugin reached for and did not find. */
 function syntheticLacks(evidence: Evidence): string | undefined {
   if (evidence.pin.host !== "synthetic") return undefined;
-  const imports = failedImports(evidence).map(({ module, error }) => `${module} (${error})`);
-  return [...imports, ...eventsOf(evidence.run.history, "unsupported").map(({ what }) => what)][0];
+  const { history } = evidence.run;
+  const libraries = eventsOf(history, "import-failed").filter(({ module }) => HERMES_LIBRARIES.test(module));
+  const imports = [...failedImports(evidence), ...libraries].map(({ module }) => module);
+  return [...eventsOf(history, "unsupported").map(({ what }) => what), ...imports][0];
 }
 
 function compact(observation: Observation): Observation {

@@ -68,7 +68,8 @@ function guards(evidence: Evidence): Pick<Behaviour, "guard" | "reload"> {
     const ended = eventsOf(run.history, "dispatch-end").find((event) => event.dispatch === dispatch)?.seq ?? 0;
     return { guard: { hang: ended > released ? "waits" : ran ? "runs" : "blocks" } };
   }
-  const special = script.companions.find(({ name }) => name !== "guard")?.name as keyof typeof GUARD_KINDS | undefined;
+  // A rival that comes after the guard shows only that a block holds.
+  const special = script.companions.find(({ name, order }) => name !== "guard" && (name !== "rival" || order === "before"))?.name as keyof typeof GUARD_KINDS | undefined;
   return { guard: { [special ? GUARD_KINDS[special] : "block"]: ran ? "runs" : "blocks" } };
 }
 

@@ -10,15 +10,18 @@ import site
 import sys
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from . import access, channel, imports, network, ownership
 
+MAIN_THREAD = "MainThread"
 # Loading may set signal handlers, and an entry point does.
 MAIN_THREAD_COMMANDS = {"boot", "entry", "exit"}
 # These never block, and must take effect before the next command.
-IMMEDIATE_COMMANDS = {"hold", "release", "begin", "end"}
+IMMEDIATE_COMMANDS = {"hold", "release", "end"}
+
+Lane = queue.SimpleQueue[dict[str, Any]]
 
 
 def host_module(name: str) -> Any:
@@ -35,16 +38,30 @@ def _obey(host: object, command: dict[str, Any]) -> None:
     channel.send({"reply": command["id"], **reply})
 
 
-def _read(host: object, commands: Iterator[dict[str, Any]], main: queue.SimpleQueue[dict[str, Any]]) -> None:
+def _serve(host: object, lane: Lane) -> None:
+    while (command := lane.get())["op"] != "exit":
+        _obey(host, command)
+
+
+def _start(name: str, target: Callable[..., None], *args: object) -> None:
+    with contextlib.suppress(RuntimeError):  # The interpreter is ending.
+        threading.Thread(target=target, args=args, name=name, daemon=True).start()
+
+
+def _read(host: object, commands: Iterator[dict[str, Any]], main: Lane) -> None:
+    """Commands that name a thread run on it, one after another. Any other gets a new thread."""
+    lanes = {MAIN_THREAD: main}
     for command in commands:
-        if command["op"] in MAIN_THREAD_COMMANDS:
-            main.put(command)
-        elif command["op"] in IMMEDIATE_COMMANDS:
+        name = MAIN_THREAD if command["op"] in MAIN_THREAD_COMMANDS else command.get("thread")
+        if command["op"] in IMMEDIATE_COMMANDS:
             _obey(host, command)
+        elif name is None:
+            _start("certify-command", _obey, host, command)
         else:
-            name = command.get("thread", "certify-command")
-            with contextlib.suppress(RuntimeError):  # The interpreter is ending.
-                threading.Thread(target=_obey, args=(host, command), name=name, daemon=True).start()
+            if name not in lanes:
+                lanes[name] = Lane()
+                _start(name, _serve, host, lanes[name])
+            lanes[name].put(command)
 
 
 def run(descriptor: int) -> None:
@@ -62,7 +79,6 @@ def run(descriptor: int) -> None:
     if setup.get("packagesDir"):
         site.addsitedir(setup["packagesDir"])
     host = host_module(setup["host"]).create(setup)
-    main: queue.SimpleQueue[dict[str, Any]] = queue.SimpleQueue()
-    threading.Thread(target=_read, args=(host, commands, main), name="certify-commands", daemon=True).start()
-    while (command := main.get())["op"] != "exit":
-        _obey(host, command)
+    main = Lane()
+    _start("certify-commands", _read, host, commands, main)
+    _serve(host, main)

@@ -31,7 +31,7 @@ def _module(name: str) -> Any:
     return importlib.import_module(name)
 
 
-def preload(depth: str, box: str) -> None:
+def preload(depth: str) -> None:
     """Imports what a turn would import lazily. A pin need not have every module."""
     network.install()
     names = (Path(__file__).parent / f"preload-{depth}.txt").read_text().split()
@@ -206,8 +206,13 @@ class HermesHost(Host):
             for table in (manager._hooks, getattr(manager, "_middleware", {})):
                 yield from ((hook, callback) for hook, callbacks in list(table.items()) for callback in callbacks)
 
-    def invoke(self, hook: str, payload: dict[str, Any]) -> None:
-        _module("hermes_cli.plugins").invoke_hook(hook, **payload)
+    def emit(self, **command: Any) -> None:
+        plugins = _module("hermes_cli.plugins")
+
+        def invoke(hook: str, payload: dict[str, Any]) -> None:
+            (plugins.invoke_middleware if hook in plugins.VALID_MIDDLEWARE else plugins.invoke_hook)(hook, **payload)
+
+        self.emit_through(invoke, **command)
 
     def boot(self) -> None:
         warm = "hermes_cli.plugins" in sys.modules

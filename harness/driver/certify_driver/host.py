@@ -6,7 +6,7 @@ import contextlib
 import os
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from . import census, holds, ownership, payloads
@@ -31,9 +31,6 @@ class Host(ABC):
     def callbacks(self) -> Iterator[tuple[str, object]]:
         """Every registered hook and middleware callback."""
 
-    @abstractmethod
-    def invoke(self, hook: str, payload: dict[str, Any]) -> None: ...
-
     def hold(self, **hold: Any) -> None:
         holds.arm(**hold)
 
@@ -46,8 +43,8 @@ class Host(ABC):
         counts = Counter(hook for hook, callback in callbacks if plugin_of(callback) == ownership.SUBJECT)
         return {**census.take(), "callbacks": counts}
 
-    def emit(
-        self, hook: str, profile: str, payload: dict[str, Any], shape: str, content: list[str], emits: list[Any]
+    def emit_through(
+        self, invoke: Callable[[str, dict[str, Any]], None], hook: str, profile: str, payload: dict[str, Any], shape: str, content: list[str], emits: list[Any]
     ) -> None:
         """Each of `emits` is an id, and the arguments in which that dispatch differs from `payload`."""
         if not self.setup["subjectRoots"] and hook not in dict(self.callbacks()):
@@ -55,4 +52,4 @@ class Host(ABC):
         with self.in_profile(profile):
             for emit, own in emits:
                 current_emit.set(emit)
-                self.invoke(hook, payloads.shaped({**payload, **own}, shape, content))
+                invoke(hook, payloads.shaped({**payload, **own}, shape, content))

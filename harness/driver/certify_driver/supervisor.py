@@ -114,7 +114,7 @@ class Supervisor:
         before = dict(os.environ)
         gc.disable()
         try:
-            child.host_module(host).preload(depth, self._box.root)
+            child.host_module(host).preload(depth)
         finally:
             gc.freeze()
             gc.enable()

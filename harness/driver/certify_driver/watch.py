@@ -51,7 +51,7 @@ def _is_echo(result: object, dispatch: Dispatch) -> bool:
     return isinstance(result, str) and dispatch.hook.startswith("transform_") and result in dispatch.texts.values()
 
 
-def _parameters(callback: object) -> dict[str, Any]:
+def parameters_of(callback: object) -> dict[str, Any]:
     try:
         parameters = list(inspect.signature(callback).parameters.values()) if callable(callback) else []
     except (TypeError, ValueError):
@@ -136,11 +136,10 @@ class Watch:
         with ownership.acting_as(plugin):
             yield
 
-    def registered(self, plugin: str, kind: str, name: object, callback: object = None) -> dict[str, Any]:
-        parameters = _parameters(callback)
+    def registered(self, plugin: str, kind: str, name: object, callback: object = None) -> None:
+        parameters = parameters_of(callback)
         label = name if isinstance(name, str) else ""
         channel.report("register", plugin=plugin, profile=self.profile(), kind=kind, name=label, **parameters)
-        return parameters
 
     def wrap(self, plugin: str, hook: str, callback: Callback) -> Callback:
         """The same callback always gets the same wrapper, with its signature: dispatchers go by both."""

@@ -1,0 +1,38 @@
+import { callbacksOf } from "../../harness/checks/views.ts";
+import { readEvidence, readManifest } from "../../harness/evidence/run-store.ts";
+import { readResult } from "../../harness/report/stored-result.ts";
+
+/** For each scenario that a pin ran: what the plugin's callbacks were given, in no order, and the verdicts. */
+export function outline(dir, pin) {
+  const manifest = readManifest(dir);
+  const { findings } = readResult(dir).result;
+  const cells = manifest.cells.filter((cell) => cell.pin === pin && !cell.skipped);
+  return new Map(
+    cells.map((cell) => {
+      const counts = {};
+      for (const { dispatch, enter } of callbacksOf(readEvidence(dir, manifest, cell).run)) {
+        const { tool_call_id = "", status = "", error_type = "", child_status = "" } = dispatch.values;
+        const event = [dispatch.hook, enter.profile, tool_call_id, status, error_type, child_status, enter.names].join(" ");
+        counts[event] = (counts[event] ?? 0) + 1;
+      }
+      const own = findings.filter((each) => each.pin === pin && each.scenario === cell.scenario);
+      const verdicts = own.map(({ check, verdict, blame }) => `${check} ${verdict} ${blame ?? ""}`);
+      return [cell.scenario, { events: counts, verdicts }];
+    }),
+  );
+}
+
+/** What only one of two outlines has, in the scenarios that both ran. The synthetic host keeps no state.db. */
+export function differences(real, synthetic) {
+  const lines = ({ events, verdicts }) => [
+    ...Object.entries(events).map(([event, count]) => `${count} x ${event}`),
+    ...verdicts.filter((verdict) => !verdict.startsWith("reconcile.state")),
+  ];
+  return [...synthetic].flatMap(([scenario, twin]) => {
+    const [ours, theirs] = [lines(real.get(scenario)), lines(twin)];
+    return [
+      ...ours.filter((line) => !theirs.includes(line)).map((line) => `${scenario}: only real: ${line}`),
+      ...theirs.filter((line) => !ours.includes(line)).map((line) => `${scenario}: only synthetic: ${line}`),
+    ];
+  });
+}
