@@ -220,8 +220,8 @@ class HermesHost(Host):
         _module("hermes_logging").setup_logging()
         _module("hermes_cli.plugins").discover_plugins(force=warm)
         if "rival" in self.setup["roles"].values():  # Stands for a user who grants what the rival asks for.
-            approval = _module("tools.approval")
-            approval.enable_session_yolo(approval.get_current_session_key())
+            os.environ["HERMES_SESSION_KEY"] = "certify"
+            _module("tools.approval").enable_session_yolo("certify")
 
     def reload(self, profile: str) -> None:
         with self.in_profile(profile):
