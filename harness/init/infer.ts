@@ -1,0 +1,47 @@
+import type { Evidence } from "../evidence/evidence.ts";
+import { distinct, groupBy } from "../group-by.ts";
+import type { RecordMapping } from "../spec/ledger.ts";
+import { EVENT_HOOKS, EVENT_KINDS } from "../spec/vocabulary.ts";
+import { type Choice, chooseRows } from "./choose.ts";
+import { collectionsOf } from "./collections.ts";
+import { inferFields } from "./fields.ts";
+import { seriesOf } from "./happenings.ts";
+import { findSources, type Place } from "./sources.ts";
+
+export interface FoundRecord extends RecordMapping {
+  /** How many of the events that reached the plugin had a record. */
+  matched: number;
+  events: number;
+}
+
+export interface Inference {
+  ledgers: (Place & { records: FoundRecord[] })[];
+  /** What the plugin wrote or sent, in which no records were recognised. */
+  unmapped: string[];
+}
+
+/** Works out a plugin's ledgers from runs that were made with none declared. */
+export function inferLedgers(runs: Evidence[]): Inference {
+  const sources = findSources(runs);
+  const order = ({ matcher }: Choice): number => EVENT_KINDS.indexOf(matcher.series.kind);
+  const choices = chooseRows(sources.flatMap(collectionsOf), seriesOf(runs)).sort((a, b) => order(a) - order(b));
+  const ledgers = [...groupBy(choices, ({ collection }) => collection)].map(([{ place }, some]) => ({
+    ...place,
+    records: some.map(recordOf),
+  }));
+  const others = sources.filter(({ place }) => !ledgers.some(({ path }) => path === place.path));
+  return { ledgers, unmapped: distinct(others.map(({ place }) => place.path ?? "its OTLP exports")) };
+}
+
+function recordOf({ matcher, tests, rows }: Choice): FoundRecord {
+  const { kind, hook, happenings } = matcher.series;
+  const pairs = matcher.pairs(rows);
+  return {
+    event: kind,
+    when: Object.fromEntries(tests.map(({ path, condition }) => [path, condition])),
+    ...(hook !== EVENT_HOOKS[kind] && { hook }),
+    fields: inferFields(pairs),
+    matched: pairs.length,
+    events: happenings.length,
+  };
+}

@@ -1,0 +1,33 @@
+import type { Gap } from "../checks/check.ts";
+import { distinct, groupBy } from "../group-by.ts";
+import { clip, printable } from "../report/text.ts";
+import type { Finding } from "../verdict/result.ts";
+import { globOf } from "./sources.ts";
+
+/** By check: the list under `allow` that would let its gaps pass, and the entry for a gap. */
+const GRANTS: Record<string, [string, (gap: Gap) => string]> = {
+  "privacy.content": ["content", ({ on }) => on],
+  "privacy.writes": ["writes", ({ id }) => globOf(id, [])],
+  "privacy.connections": ["connections", ({ id }) => id],
+  "privacy.programs": ["programs", ({ id }) => id],
+};
+
+/** What fails under the new contract, and what its author could grant. These lines become comments, never settings. */
+export function suggestionsFor(findings: Finding[]): string[] {
+  const failures = groupBy(
+    findings.filter(({ verdict, blame }) => verdict === "fail" && blame === "plugin"),
+    ({ check }) => check,
+  );
+  if (failures.size === 0) return [];
+  const grants = Object.entries(GRANTS).flatMap(([check, [list, entryOf]]) => {
+    const entries = distinct((failures.get(check) ?? []).flatMap(({ gaps = [] }) => gaps.map(entryOf)));
+    return entries.length > 0 ? `  ${list}: ${JSON.stringify(entries.sort()).replaceAll('","', '", "')}` : [];
+  });
+  return [
+    "Suggestions. These checks fail now. Mend the plugin, or declare them with `hermes-certify check --accept`.",
+    ...[...failures].map(([check, [{ gaps, message }]]) =>
+      clip(printable(`- ${check}: ${gaps?.[0]?.seen ?? message}`), 118),
+    ),
+    ...(grants.length > 0 ? ["If the plugin is meant to do these things, uncomment:", "allow:", ...grants] : []),
+  ];
+}

@@ -1,0 +1,169 @@
+import { existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { initContract } from "../../harness/init/init.ts";
+import { globOf } from "../../harness/init/sources.ts";
+import { runSuite } from "../../harness/run/run-suite.ts";
+import { contractSchema, strictContract } from "../../harness/spec/contract.ts";
+import { loadYaml } from "../../harness/spec/yaml-file.ts";
+import { folderOf } from "./reading.ts";
+
+const SOURCE = readFileSync(new URL("recorder/__init__.py", import.meta.url), "utf8");
+const OTLP_NEEDS = "python_dependencies: [opentelemetry-sdk, opentelemetry-exporter-otlp-proto-http]\n";
+
+const plugin = (code, manifest = "") => folderOf({ "__init__.py": code, "plugin.yaml": `name: recorder\n${manifest}` });
+const recorder = (store, fault = "") =>
+  plugin(
+    SOURCE.replace('STORE = "jsonl"', `STORE = "${store}"`).replace('FAULT = ""', `FAULT = "${fault}"`),
+    store === "otlp" ? OTLP_NEEDS : "",
+  );
+
+async function init(folder, options = {}) {
+  const { file } = await initContract({ plugin: folder, ...options });
+  const contract = loadYaml(file, contractSchema);
+  const records = Object.fromEntries(
+    contract.ledgers.flatMap((ledger) => ledger.records.map((record) => [record.event, record])),
+  );
+  return { file, contract, records, text: readFileSync(file, "utf8") };
+}
+
+describe.each([
+  [
+    "jsonl",
+    ["session.start", "turn.end", "request.start", "request.end", "request.error", "tool.start", "tool.end"],
+    { prompt_tokens: { path: "in" }, session: { path: "ref.chat" } },
+    { status: { values: { fine: "ok", broke: "error", refused: "blocked" } } },
+  ],
+  [
+    "json",
+    ["request.end", "tool.end"],
+    { cache_write_tokens: { path: "usage.cache_write_tokens" }, turn: { path: "../$key" } },
+    { session: { path: "../../../$key" }, status: { values: { true: "ok", false: "error" } } },
+  ],
+  [
+    "sqlite",
+    ["request.end", "tool.end"],
+    { input_tokens: { minus: ["body.cached"] }, output_tokens: { plus: ["body.thinking"] } },
+    { call: { hash: "sha256" }, timestamp: { unit: "s" } },
+  ],
+  [
+    "otlp",
+    ["request.end", "tool.end"],
+    { input_tokens: { path: "attributes.gen_ai.usage.input_tokens" } },
+    { call: { path: "attributes.gen_ai.tool.call.id" }, status: { values: { unset: "ok", error: "error" } } },
+  ],
+])("the contract that init writes for %s", (store, events, ofRequests, ofTools) => {
+  let contract = "";
+  // Another seed and other scenarios than those that init saw.
+  const run = async (fault, scenarios = ["normal/tools"]) =>
+    (
+      await runSuite({
+        plugin: recorder(store, fault),
+        contract,
+        pins: ["0.19.0"],
+        scenarios,
+        seed: 7,
+        out: folderOf({}),
+      })
+    ).findings;
+
+  test("maps what is there", async () => {
+    const { file, records, text } = await init(recorder(store));
+    contract = file;
+    expect(Object.keys(records), text).toEqual(events);
+    expect(records, text).toMatchObject({ "request.end": { fields: ofRequests }, "tool.end": { fields: ofTools } });
+    expect(text).not.toMatch(/^allow|^limitations|Suggestions|Only \d/m);
+  });
+
+  test("passes the correct plugin", async () => {
+    const findings = await run("", ["normal/tools", "provider/anthropic"]);
+    expect(findings.filter(({ verdict }) => verdict === "fail" || verdict === "inconclusive")).toEqual([]);
+    const passed = findings.filter(({ verdict }) => verdict === "pass").map(({ check }) => check);
+    expect(passed).toEqual(
+      expect.arrayContaining(["delivery.recorded", "delivery.unique", "reconcile.ledger", "claims.status"]),
+    );
+  });
+
+  test.each([
+    ["drop", "delivery.recorded"],
+    ["double", "delivery.unique"],
+    ["miscount", "reconcile.ledger"],
+  ])("catches the fault %s", async (fault, check) => {
+    const failures = (await run(fault)).filter(({ verdict }) => verdict === "fail");
+    expect(failures).toMatchObject([{ check, blame: "plugin", gaps: [{}] }]);
+  });
+});
+
+test("a plugin's faults are mapped and suggested, never granted", async () => {
+  const code = `
+import json, os
+def register(ctx):
+    def write(**line):
+        with open(os.path.expanduser("~/trail.jsonl"), "a") as file:
+            file.write(json.dumps(line) + "\\n")
+    def tool(tool_call_id, args, **_):
+        for _ in range(2):
+            write(type="tool", id=tool_call_id, status="ok", args=args)
+    def request(api_request_id, usage, **_):
+        write(type="llm", id=api_request_id, output_tokens=usage["output_tokens"] + 1,
+              cache_read_tokens=usage["cache_write_tokens"], cache_write_tokens=usage["cache_read_tokens"])
+    ctx.register_hook("post_tool_call", tool)
+    ctx.register_hook("post_api_request", request)
+`;
+  const { contract, records, text } = await init(plugin(code));
+  expect({ ...contract, ledgers: [] }).toEqual(strictContract());
+  expect(records["request.end"].fields.cache_read_tokens).toEqual({ path: "cache_read_tokens" });
+  for (const check of [
+    "privacy.content",
+    "privacy.permissions",
+    "delivery.unique",
+    "reconcile.ledger",
+    "claims.status",
+  ]) {
+    expect(text).toContain(`# - ${check}: `);
+  }
+  expect(text).toMatch(/^# {3}content: .*"command".*\n# {3}writes: \["home\/trail.jsonl"\]$/m);
+});
+
+test("records that come on a timer are waited for", async () => {
+  const { contract, records } = await init(recorder("timer"));
+  expect(contract.flush).toEqual({ when: "timer", seconds: 6 });
+  expect(Object.keys(records)).toHaveLength(7);
+});
+
+test("a plugin that cannot run gets no contract, until it is given what it needs", async () => {
+  const folder = plugin(
+    'import os\ndef register(ctx):\n    if "SINK" in os.environ: ctx.register_hook("pre_tool_call", lambda **_: None)\n',
+  );
+  expect(await initContract({ plugin: folder })).toMatchObject({ broken: { check: "load.registers" } });
+  expect(existsSync(join(folder, "hermes-certify.yaml"))).toBe(false);
+  const elsewhere = join(folderOf({}), "mine.yaml");
+  const { contract } = await init(folder, { env: { SINK: "{endpoint}" }, contract: elsewhere });
+  expect(contract).toMatchObject({
+    plugin: { source: expect.stringMatching(/^\.\.\/é /), env: { SINK: "{endpoint}" } },
+    ledgers: [],
+  });
+});
+
+test("nothing is overwritten or put behind another contract", async () => {
+  const repository = folderOf({ "inner/__init__.py": "", "inner/plugin.yaml": "name: inner" });
+  const file = join(repository, "inner", "hermes-certify.yaml");
+  writeFileSync(file, "# mine");
+  symlinkSync("nowhere", join(repository, "link.yaml"));
+  for (const options of [
+    { plugin: repository },
+    { plugin: "builtin:observer", contract: file },
+    { plugin: repository, contract: join(repository, "link.yaml") },
+  ]) {
+    await expect(initContract(options)).rejects.toThrow("never overwrites");
+  }
+  expect(readFileSync(file, "utf8")).toBe("# mine");
+});
+
+test.each([
+  ["o11y/v2/run-4012-2027-01-01T10.jsonl", "o11y/v2/run-*.jsonl"],
+  ["agento11y/session_abc/deadbeefcafe.json", "agento11y/*/*.json"],
+  ["a [b]/state.sqlite3", "a ?b?/state.sqlite3"],
+])("the file %s is looked for as %s", (path, glob) => {
+  expect(globOf(path, ["session_abc"])).toBe(glob);
+});
