@@ -1,4 +1,4 @@
-import { groupBy } from "../group-by.ts";
+import { distinct, groupBy } from "../group-by.ts";
 import { type ChangeKind, isRegression, type PinDiff, type RunDiff, type VerdictChange } from "../verdict/diff.ts";
 import type { Verdict } from "../verdict/result.ts";
 import { type Paint, painter, wantsColor } from "./paint.ts";
@@ -46,17 +46,21 @@ function pinLines({ before, after, verdicts, behaviour, mendedLimitations }: Pin
   return [paint("heading", printable(title)), ...(lines.length > 0 ? lines : ["  no change"])];
 }
 
+/** Changes are told check by check, but for the `other` ones: one mended load brings in every check. */
 function changeLines(changes: VerdictChange[]): string[] {
-  const step = ({ check, before, after }: VerdictChange) =>
-    `${check}: ${before?.verdict ?? "not run"} -> ${after?.verdict ?? "not run"}`;
-  return [...groupBy(changes, step)].flatMap(([head, group]) => {
-    const { after, kind } = group[0];
-    const scenarios = group.map(({ scenario }) => scenarioLabel(scenario));
-    const explained = after && kind !== "mended" && kind !== "other";
+  const isCalm = ({ kind }: VerdictChange) => kind === "mended" || kind === "other";
+  const step = ({ before, after }: VerdictChange) =>
+    `${before?.verdict ?? "not run"} -> ${after?.verdict ?? "not run"}`;
+  const groups = groupBy(changes, (change) => `${step(change)} ${change.kind === "other" || change.check}`);
+  return [...groups.values()].flatMap((group) => {
+    const [first] = group;
+    const checks = someOf(distinct(group.map(({ check }) => check)), 3);
+    const scenarios = someOf(distinct(group.map(({ scenario }) => scenarioLabel(scenario))), 3);
+    const told = isCalm(first) ? undefined : first.after;
     return [
-      `${head} in ${someOf(scenarios, 3)}`,
-      ...(explained ? [`  ${oneLine(clip(after.message, MESSAGE_LENGTH))}`] : []),
-      ...(explained && after.replay ? [`  replay: ${after.replay}`] : []),
+      `${checks}: ${step(first)} in ${scenarios}`,
+      ...(told ? [`  ${oneLine(clip(told.message, MESSAGE_LENGTH))}`] : []),
+      ...(told?.replay ? [`  replay: ${told.replay}`] : []),
     ];
   });
 }

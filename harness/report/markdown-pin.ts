@@ -80,11 +80,7 @@ export function failures(findings: Finding[]): string {
     const seen = [...(gaps.length > 0 ? [gapsText(gaps)] : []), ...distinct(gapless)];
     return [code(check), blame ? FAULT[blame] : "", prose(expected), seen.join("; "), scenarioList(group)];
   });
-  return blocks(
-    table(["Check", "Whose", "Expected", "Seen", "In"], rows),
-    rows.length > 0 &&
-      "The run's terminal and HTML reports name each gap, say what to do, and give a command to replay it.",
-  );
+  return table(["Check", "Whose", "Expected", "Seen", "In"], rows);
 }
 
 /** A row for each family, which lists its members under their worst verdicts. */

@@ -68,7 +68,7 @@ test("Hermes alone shows its measured behaviour", () => {
 
 test("a synthetic pin's suppressed callbacks stand apart from the plugin's drops", () => {
   const pins = [aPin({ name: "synthetic:0.20.6", coverage: [aCoverage({ suppressed: 7, dropped: 2 })] })];
-  expect(renderMarkdown(aResult({ pins }))).toContain("| `post_tool_call` | `tool.end` | 10 | 7 | 2 | 0 |");
+  expect(renderMarkdown(aResult({ pins }))).toContain("| post_tool_call (tool.end) | 7 / 2 / 0 |");
 });
 
 test("it says what the contract allows, and which contract that is", () => {

@@ -1,3 +1,4 @@
+import { distinct } from "../group-by.ts";
 import type { PinResult, RunResult } from "../verdict/result.ts";
 import { allowances, contractOrigin } from "./contract-facts.ts";
 import { failures, notExercised, pinChapter } from "./markdown-pin.ts";
@@ -7,6 +8,7 @@ import { reproduceCommand } from "./reproduce.ts";
 import {
   countsText,
   limitationUses,
+  MISSED_LEGEND,
   missedEvents,
   NOT_COVERED,
   pinsNotRun,
@@ -16,17 +18,21 @@ import {
 } from "./summary.ts";
 import { plural } from "./text.ts";
 
+const REPORTS_TELL_MORE =
+  "Its terminal and HTML reports name each gap, say what to do, and give a command to replay it.";
+
 /** The compatibility document. It holds nothing that differs between machines or between runs with one seed. */
 export function renderMarkdown(run: RunResult): string {
   const result = withoutMachinePaths(run);
   const real = result.pins.filter((pin) => pin.host === "hermes");
+  const failed = result.findings.some(({ verdict }) => verdict === "fail");
   const document = blocks(
     `# Hermes compatibility: ${text(subjectTitle(result))}`,
     verdicts(result, real),
     ...real.map((pin) => pinChapter(result, pin)),
     section(2, "Synthetic results", synthetic(result)),
     section(2, "Not covered", blocks("No run says anything about:", bullets(NOT_COVERED))),
-    section(2, "Reproduce", fenced("sh", reproduceCommand(result))),
+    section(2, "Reproduce", blocks(fenced("sh", reproduceCommand(result)), failed && REPORTS_TELL_MORE)),
   );
   return `${document}\n`;
 }
@@ -83,12 +89,8 @@ function synthetic(result: RunResult): string {
     statusText(pin),
     countsText(pin.counts),
   ]);
-  const missed = pins.flatMap((pin) =>
-    missedEvents(pin).map(({ hook, event, expected, suppressed, dropped, lost }) => [
-      ...[text(pin.name), code(hook), code(event)],
-      ...[expected, suppressed, dropped, lost],
-    ]),
-  );
+  const missed = missedEvents(pins).map(({ label, cells }) => [text(label), ...cells]);
+  const met = distinct(pins.flatMap(({ applied }) => applied.flatMap(({ id, covered }) => (covered > 0 ? id : []))));
   const troubles = pins.map((pin) => {
     const findings = result.findings.filter((finding) => finding.pin === pin.name && finding.verdict !== "skipped");
     return section(3, text(pin.name), blocks(failures(findings), notExercised(findings)));
@@ -96,18 +98,9 @@ function synthetic(result: RunResult): string {
   return blocks(
     "These come from a model of each pin's dispatch rules. No Hermes ran, and they certify nothing.",
     table(["Model of", "Dispatch rules", "Outcome", "Findings"], rows),
-    table(
-      [
-        "Model of",
-        "Hook",
-        "Event",
-        "Expected:",
-        "Suppressed by the dispatcher:",
-        "Dropped by the plugin:",
-        "Lost by it:",
-      ],
-      missed,
-    ),
+    met.length > 0 && `Limitations met: ${codes(met.sort())}.`,
+    missed.length > 0 && `Missed events, as ${MISSED_LEGEND}:`,
+    table(["Hook", ...pins.map((pin) => `${text(pin.name)}:`)], missed),
     ...troubles,
   );
 }

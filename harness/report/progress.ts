@@ -1,4 +1,4 @@
-import { createLogUpdate } from "log-update";
+import type { createLogUpdate } from "log-update";
 import { printable, printableLines } from "./text.ts";
 
 export interface ProgressState {
@@ -19,9 +19,16 @@ const BAR_WIDTH = 20;
 
 /** One live line on a terminal. A log gets a line for each tenth of the work. */
 export function createProgress(stream: NodeJS.WritableStream & { isTTY?: boolean } = process.stderr): Progress {
-  const live = stream.isTTY && process.env.TERM !== "dumb" ? createLogUpdate(stream, { showCursor: true }) : null;
+  const isLive = stream.isTTY && process.env.TERM !== "dumb";
+  let live: ReturnType<typeof createLogUpdate> | undefined;
   let shown = "";
   let loggedTenth = 0;
+  // The library is loaded only now, so that bad input is refused without it.
+  const draw = async () => {
+    const { createLogUpdate } = await import("log-update");
+    live ??= createLogUpdate(stream, { showCursor: true });
+    if (shown) live(shown);
+  };
   return {
     note(text) {
       live?.clear();
@@ -32,9 +39,9 @@ export function createProgress(stream: NodeJS.WritableStream & { isTTY?: boolean
       const share = total > 0 ? Math.min(done / total, 1) : 0;
       const text = printable(`${done}/${total}  ${pin}  ${scenario}`);
       const tenth = Math.floor(share * 10);
-      if (live) {
+      if (isLive) {
         shown = `${"█".repeat(Math.round(share * BAR_WIDTH)).padEnd(BAR_WIDTH, "░")} ${text}`;
-        live(shown);
+        draw();
       } else if (tenth !== loggedTenth) {
         loggedTenth = tenth;
         stream.write(`${text}\n`);

@@ -1,7 +1,8 @@
 import type { Blame } from "../checks/check.ts";
 import { distinct, groupBy } from "../group-by.ts";
-import type { Coverage, Finding, PinResult, RunResult, Verdict } from "../verdict/result.ts";
+import type { Coverage, DeliveryBucket, Finding, PinResult, RunResult, Verdict } from "../verdict/result.ts";
 import { adviceOf } from "./remedy.ts";
+import { compareText } from "./text.ts";
 
 export const WORST_FIRST: readonly Verdict[] = ["fail", "inconclusive", "limited", "pass", "skipped"];
 
@@ -68,20 +69,22 @@ export const registeredNames = (pin: PinResult) => pin.registered.map((name) => 
 export const metCoverage = (pin: PinResult) =>
   pin.coverage.filter((row) => row.expected + row.duplicated + row.invented > 0);
 
-/** Events that reached the dispatcher and no ledger: what it suppressed, apart from what the plugin dropped or lost. */
-export function missedEvents(pin: PinResult) {
-  const rows = [...groupBy(pin.coverage, ({ event, hook }) => `${hook} ${event}`).values()].map((joins) => {
-    const sum = (of: (row: Coverage) => number) => joins.reduce((total, row) => total + of(row), 0);
-    return {
-      hook: joins[0].hook,
-      event: joins[0].event,
-      expected: sum(({ expected }) => expected),
-      suppressed: sum(({ buckets }) => buckets.suppressed),
-      dropped: sum(({ buckets }) => buckets.dropped),
-      lost: sum(({ buckets }) => buckets.lost + buckets.raised),
-    };
-  });
-  return rows.filter(({ suppressed, dropped, lost }) => suppressed + dropped + lost > 0);
+export const MISSED_LEGEND = "suppressed by the dispatcher / dropped and reported by the plugin / lost by the plugin";
+
+/** For each hook that missed an event on any of the pins, the three counts of `MISSED_LEGEND` on each. */
+export function missedEvents(pins: readonly PinResult[]): { label: string; cells: string[] }[] {
+  const rows = pins.flatMap((pin) => pin.coverage.map((row) => ({ ...row, pin })));
+  const missed = (group: Coverage[]) =>
+    [["suppressed"], ["dropped"], ["lost", "raised"]].map((names) =>
+      group.flatMap(({ buckets }) => names.map((name) => buckets[name as DeliveryBucket])).reduce((a, b) => a + b, 0),
+    );
+  return [...groupBy(rows, ({ hook, event }) => `${hook} (${event})`)]
+    .filter(([, group]) => missed(group).some((count) => count > 0))
+    .sort(([a], [b]) => compareText(a, b))
+    .map(([label, group]) => ({
+      label,
+      cells: pins.map((pin) => missed(group.filter((row) => row.pin === pin)).join(" / ")),
+    }));
 }
 
 /** The names in pins.yaml that did not run on real Hermes. */

@@ -1,6 +1,6 @@
 import { PassThrough } from "node:stream";
 import { stripVTControlCharacters } from "node:util";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { aCoverage, aFinding, aPin, aResult } from "../../tests/support/results.ts";
 import { createProgress } from "./progress.ts";
 import { renderTerminal } from "./terminal.ts";
@@ -85,8 +85,8 @@ test("what the dispatcher suppressed is counted for each hook, apart from the pl
   const coverage = [aCoverage({ suppressed: 7, dropped: 2 }), aCoverage({ suppressed: 1, lost: 3 }, "count")];
   const pins = [aPin({ name: "synthetic:0.20.6", dispatcher: "latch", coverage })];
   const text = renderTerminal(aResult({ pins }), false);
-  expect(text).toContain(
-    "post_tool_call (tool.end)  of 15: 8 suppressed by the dispatcher, 2 dropped and reported by the plugin, 3 lost by the plugin",
+  expect(text).toMatch(
+    /suppressed by the dispatcher \/ dropped.*\n.*\n.*\n {2}post_tool_call \(tool.end\) +8 \/ 2 \/ 3\n/,
   );
   expect(text).toContain("Not yet compared with a real pin: the latch rules.");
 });
@@ -96,4 +96,14 @@ test("a narrow terminal gets wrapped sentences and whole commands", () => {
   const text = renderTerminal(aResult({ findings: [aFinding({ verdict: "fail", message, replay })] }), false, 60);
   expect(text.split("\n").filter((line) => line.length > 60)).toEqual([`  replay    ${replay}`]);
   expect(text.replace(/\s+/g, " ")).toContain(message);
+});
+
+test("progress on a terminal is a live line", async () => {
+  vi.stubEnv("TERM", "xterm");
+  const stream = Object.assign(new PassThrough(), { isTTY: true });
+  const progress = createProgress(stream);
+  progress.update({ pin: "0.19.0", scenario: "a", done: 1, total: 2 });
+  await vi.waitFor(() => expect(String(stream.read())).toContain("█░░░░░░░░░░ 1/2  0.19.0  a"), 30_000);
+  progress.stop();
+  expect(stripVTControlCharacters(String(stream.read()))).toBe("");
 });

@@ -10,6 +10,7 @@ import {
   type Fold,
   fold,
   limitationUses,
+  MISSED_LEGEND,
   matrix,
   missedEvents,
   pinsNotRun,
@@ -48,9 +49,10 @@ export function renderTerminal(result: RunResult, color = wantsColor(), columns 
     ...(result.subject ? result.pins : []).map((pin) =>
       section(`Callback time on ${printable(pin.name)}`, timingLines(pin)),
     ),
-    ...result.pins.map((pin) => section(`Missed events on ${printable(pin.name)}`, missedLines(pin))),
+    section(`Missed events: ${MISSED_LEGEND}`, missedLines(result, paint)),
     section("Skipped", briefLines(result.findings, "skipped", paint)),
-    section("Limited", limitedLines(result, paint)),
+    section("Hermes's limitations", limitedLines(result, "hermes", paint)),
+    section("The plugin's limitations", limitedLines(result, "plugin", paint)),
     section("Inconclusive", briefLines(result.findings, "inconclusive", paint)),
     ...fold(result.findings, "fail").map((group) => failureLines(group, paint, columns)),
     verdictLines(result, paint),
@@ -58,26 +60,48 @@ export function renderTerminal(result: RunResult, color = wantsColor(), columns 
   return `${blocks.flatMap((lines) => (lines.length > 0 ? [lines.join("\n")] : [])).join("\n\n")}\n`;
 }
 
-function matrixLines(result: RunResult, paint: Paint): string[] {
-  const rows = matrix(result);
+type Cell = [text: string, style: Parameters<Paint>[0]];
+
+/** A table with a column for each pin. */
+function grid(pins: PinResult[], rows: { label: string; cells: Cell[] }[], paint: Paint): string[] {
   if (rows.length === 0) return [];
-  const labels = rows.map((row) => printable(scenarioLabel(row.scenario)));
-  const labelWidth = Math.max(...labels.map((label) => label.length));
   // The end of a path or URL is what tells two apart.
-  const names = result.pins.map((pin) => printable(pin.name.replace(/^synthetic:/, "")));
-  const heads = names.map((name) => (name.length > COLUMN_WIDTH ? `…${name.slice(1 - COLUMN_WIDTH)}` : name));
-  const hosts = result.pins.map((pin) => (pin.host === "synthetic" ? "synthetic" : "Hermes"));
-  const pad = (text: string, column: number) => text.padEnd(Math.max(heads[column]?.length ?? 0, "synthetic".length));
-  const line = (label: string, cells: string[]) => `  ${[label.padEnd(labelWidth), ...cells].join("  ")}`.trimEnd();
-  const cell = (findings: Finding[], column: number) => {
+  const shortened = (name: string) => (name.length > COLUMN_WIDTH ? `…${name.slice(1 - COLUMN_WIDTH)}` : name);
+  const hosts = pins.map((pin): Cell => [pin.host === "synthetic" ? "synthetic" : "Hermes", "quiet"]);
+  const names = pins.map((pin): Cell => [shortened(printable(pin.name.replace(/^synthetic:/, ""))), "heading"]);
+  const lines = [{ label: "", cells: hosts }, { label: "", cells: names }, ...rows].map(({ label, cells }) => ({
+    label: printable(label),
+    cells,
+  }));
+  const labelWidth = Math.max(...lines.map(({ label }) => label.length));
+  const widths = pins.map((_, column) => Math.max(...lines.map(({ cells }) => cells[column]?.[0].length ?? 0)));
+  return lines.map(({ label, cells }) => {
+    const painted = cells.map(
+      ([text, style], column) => paint(style, text) + " ".repeat((widths[column] ?? 0) - text.length),
+    );
+    return `  ${[label.padEnd(labelWidth), ...painted].join("  ")}`.trimEnd();
+  });
+}
+
+function matrixLines(result: RunResult, paint: Paint): string[] {
+  const cell = (findings: Finding[]): Cell => {
     const verdict = worstVerdict(findings);
-    return paint(verdict ?? "quiet", pad(verdict ? CELL[verdict] : "not run", column));
+    return verdict ? [CELL[verdict], verdict] : ["not run", "quiet"];
   };
-  return [
-    paint("quiet", line("", hosts.map(pad))),
-    paint("heading", line("", heads.map(pad))),
-    ...rows.map((row, index) => line(labels[index] ?? "", row.cells.map(cell))),
-  ];
+  const rows = matrix(result).map(({ scenario, cells }) => ({
+    label: scenarioLabel(scenario),
+    cells: cells.map(cell),
+  }));
+  return grid(result.pins, rows, paint);
+}
+
+function missedLines({ pins }: RunResult, paint: Paint): string[] {
+  const cell = (text: string): Cell => [text, /[1-9]/.test(text) ? "heading" : "quiet"];
+  return grid(
+    pins,
+    missedEvents(pins).map(({ label, cells }) => ({ label, cells: cells.map(cell) })),
+    paint,
+  );
 }
 
 function timingLines({ host, timings }: PinResult): string[] {
@@ -87,19 +111,6 @@ function timingLines({ host, timings }: PinResult): string[] {
     const times = `median ${p50Ms.toFixed(2).padStart(6)} ms  p99 ${p99Ms.toFixed(2).padStart(7)} ms`;
     const disk = diskCalls > 0 ? `, ${diskCalls} wrote to disk` : "";
     return `  ${printable(hook).padEnd(width)}  ${times}  ${plural(calls, "call")}${disk}`;
-  });
-}
-
-function missedLines(pin: PinResult): string[] {
-  const rows = missedEvents(pin).map((row) => ({ ...row, label: printable(`${row.hook} (${row.event})`) }));
-  const width = Math.max(0, ...rows.map(({ label }) => label.length));
-  return rows.map(({ label, expected, suppressed, dropped, lost }) => {
-    const parts = [
-      suppressed > 0 && `${suppressed} suppressed by the dispatcher`,
-      dropped > 0 && `${dropped} dropped and reported by the plugin`,
-      lost > 0 && `${lost} lost by the plugin`,
-    ];
-    return `  ${label.padEnd(width)}  of ${expected}: ${parts.filter(Boolean).join(", ")}`;
   });
 }
 
@@ -123,15 +134,14 @@ function briefLines(findings: Finding[], verdict: "skipped" | "inconclusive", pa
   return rest > 0 ? [...lines, `  and ${plural(rest, "other reason")}, in result.json`] : lines;
 }
 
-function limitedLines(result: RunResult, paint: Paint): string[] {
-  const uses = result.pins.flatMap((pin) => limitationUses(result, pin)).filter((use) => use.findings.length > 0);
-  return [...groupBy(uses, ({ limitation }) => `${limitation.owner} ${limitation.id}`).values()].flatMap((group) => {
-    const { id, owner, reason } = group[0].limitation;
-    const findings = group.flatMap((use) => use.findings);
-    return [
-      `  ${paint("limited", printable(id))} (${FAULT[owner]}): ${oneLine(reason)}`,
-      paint("quiet", `    in ${where(findings, 2)}`),
-    ];
+/** The matrix shows where. Pins are named only when it was not met on all. */
+function limitedLines(result: RunResult, owner: "hermes" | "plugin", paint: Paint): string[] {
+  const uses = result.pins.flatMap((pin) => limitationUses(result, pin));
+  const met = uses.filter(({ limitation, findings }) => limitation.owner === owner && findings.length > 0);
+  return [...groupBy(met, ({ limitation }) => limitation.id)].map(([id, group]) => {
+    const pins = pinsOf(group.flatMap(({ findings }) => findings));
+    const only = pins.length < result.pins.length ? paint("quiet", printable(` (${pins.join(", ")})`)) : "";
+    return `  ${paint("limited", printable(id))}: ${oneLine(group[0].limitation.reason)}${only}`;
   });
 }
 

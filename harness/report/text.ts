@@ -1,13 +1,11 @@
-// Controls, line separators, the marks that reorder text, and what XML and UTF-8 cannot carry.
-const UNPRINTABLE = /[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\p{Bidi_Control}\ufffe\uffff]/gu;
-
 function spell(character: string): string {
   return character === "\n" ? "\\n" : `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 }
 
 /** One line, with every character that a terminal or parser would obey spelled out. */
 export function printable(text: string): string {
-  return text.replace(UNPRINTABLE, spell);
+  // Controls, line separators, the marks that reorder text, and what XML and UTF-8 cannot carry.
+  return text.replace(/[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\p{Bidi_Control}\ufffe\uffff]/gu, spell);
 }
 
 /** As `printable`, for prose, in which a line break is a space. */

@@ -34,7 +34,7 @@ function ReceiptsTable({ ui, receipts }: { ui: Ui; receipts: Receipt[] }) {
       rows={receipts}
       columns={[
         [words.time, (row) => row.timestamp && localTime(row.timestamp / 1000), "nowrap"],
-        [words.tool, (row) => <b title={row.call}>{row.tool ?? "–"}</b>],
+        [words.tool, (row) => <b title={row.call}>{row.tool ?? "–"}</b>, "fill"],
         [words.status, (row) => row.status && <Chip tone={toneOf(row.status)}>{row.status}</Chip>],
         [words.session, (row) => row.session && <SessionLink ui={ui} id={row.session} />],
         [words.duration, (row) => row.duration_ms, "number"],

@@ -19,8 +19,8 @@ function SessionsTable({ ui, sessions }: { ui: Ui; sessions: Session[] }) {
       <a class="title" href={ui.link(sessionPath(session.id))}>
         {nameOf(session)}
       </a>
-      <small class="quiet nowrap">
-        {session.id} · {session.source} {session.parent_session_id && <Chip tone="skipped">{words.child}</Chip>}
+      <small class="quiet">
+        {session.parent_session_id && <Chip tone="skipped">{words.child}</Chip>} {session.id} · {session.source}
       </small>
     </>
   );
@@ -28,7 +28,7 @@ function SessionsTable({ ui, sessions }: { ui: Ui; sessions: Session[] }) {
     <Table
       rows={sessions}
       columns={[
-        [words.session, name],
+        [words.session, name, "fill"],
         [words.started, (row) => localTime(row.started_at), "nowrap"],
         [words.model, (row) => row.model, "nowrap"],
         [words.messages, (row) => row.message_count, "number"],

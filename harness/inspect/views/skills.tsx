@@ -48,7 +48,7 @@ export const skillsView = view({
           <Table
             rows={top_skills}
             columns={[
-              [words.skill, ({ skill }) => <b class="title">{skill}</b>],
+              [words.skill, ({ skill }) => <b title={skill}>{skill}</b>, "fill"],
               ["", (row) => <Meter shares={shares(row)} total={top_skills[0]?.total_count} />],
               ...counts,
               [words.share, (row) => percent(row.percentage), "number"],

@@ -1,12 +1,13 @@
 export const INSPECT_STYLES = `
 .heading { margin: 24px 0 4px; }
+.heading + p { margin-bottom: 14px; }
 .heading h1 { margin: 0 auto 0 0; min-width: 0; }
 .languages a { color: var(--quiet); font-size: 12.5px; }
 .languages a[aria-current] { color: var(--ink); font-weight: 600; }
 .pager { margin: 12px 0; gap: 18px; }
 footer { margin-top: 36px; font-size: 12px; overflow-wrap: anywhere; }
 .problem { margin: 14px 0; }
-.title { display: block; max-width: 30em; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; font-weight: 550; }
+.title { font-weight: 550; }
 .card + .scroll, .scroll + .scroll { margin-top: 10px; }
 .schema { flex: none; max-width: 100%; }
 .schema[open] { flex-basis: 100%; }
@@ -24,5 +25,5 @@ footer { margin-top: 36px; font-size: 12px; overflow-wrap: anywhere; }
 .columns i:last-child { border-radius: 3px 3px 0 0; }
 .ticks { grid-column: 2; display: flex; }
 .ticks span { flex: 1; display: flex; justify-content: center; min-width: 0; white-space: nowrap; }
-@media (max-width: 640px) { .title { max-width: 14em; } .ticks .minor { visibility: hidden; } }
+@media (max-width: 640px) { .ticks .minor { visibility: hidden; } }
 `;

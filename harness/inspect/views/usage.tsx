@@ -39,7 +39,9 @@ export const usageView = view({
     const most = by_model.reduce((max, row) => Math.max(max, row.prompt_side_total + row.output_tokens), 0);
     const model = (row: (typeof by_model)[number]) => (
       <>
-        <b>{row.model ?? "–"}</b> <span class="quiet">{row.billing_provider}</span>
+        <div title={[row.model, row.billing_provider].join(" ")}>
+          <b>{row.model ?? "–"}</b> <span class="quiet">{row.billing_provider}</span>
+        </div>
         <Meter shares={shares(words, row)} total={most} />
       </>
     );
@@ -72,7 +74,7 @@ export const usageView = view({
           <DayChart days={by_day.map((row) => ({ day: row.day, shares: shares(words, row) }))} />
         </Section>
         <Section title={words.byModel}>
-          <Table rows={by_model} columns={[[words.model, model, "prose"], ...columns(words)]} />
+          <Table rows={by_model} columns={[[words.model, model, "fill"], ...columns(words)]} />
         </Section>
         <Section title={words.byDay}>
           <Table

@@ -6,7 +6,17 @@ import { groupBy } from "../../group-by.ts";
 import { flatSteps, type Script } from "../../script/script.ts";
 
 export type MarkKind =
-  "turn" | "step" | "wire" | "unheard" | "delivered" | "overlap" | "blocked" | "suppressed" | "raised" | "unrecorded";
+  | "turn"
+  | "step"
+  | "wire"
+  | "unheard"
+  | "delivered"
+  | "overlap"
+  | "blocked"
+  | "suppressed"
+  | "raised"
+  | "unrecorded"
+  | "unemitted";
 
 export interface Mark {
   kind: MarkKind;
@@ -27,6 +37,7 @@ type Placed = Mark & { group: string; lane: string };
 
 const MAX_DISPATCHES = 160;
 const SHOWN_STEPS = new Set(["reload", "unload", "interrupt", "fault", "exit", "kill", "command"]);
+const NO_SESSION = "no session";
 const HARNESS = "harness";
 
 /** Lanes for the harness, then for each session and each thread that worked for it. */
@@ -36,10 +47,13 @@ export function timeline(evidence: Evidence): Timeline {
     run: { history },
   } = evidence;
   const traces = traceEvents(evidence).flatMap((stream) => stream.traces.filter(({ counted }) => counted));
-  const all = dispatchMarks(
-    history,
-    groupBy(traces, ({ dispatch }) => dispatch),
-  );
+  const all = [
+    ...dispatchMarks(
+      history,
+      groupBy(traces, ({ dispatch }) => dispatch),
+    ),
+    ...traces.flatMap(absenceMark),
+  ];
   // In a burst, what went wrong is kept before what went well.
   const plain = (mark: Mark) => Number(mark.kind === "delivered") + 2 * Number(mark.kind === "unheard");
   const kept = all.toSorted((a, b) => plain(a) - plain(b)).slice(0, MAX_DISPATCHES);
@@ -133,7 +147,7 @@ function dispatchMarks(history: readonly HistoryEvent[], traces: Map<Trace["disp
     }
   }
   const kindOf = (event: EventOf<"dispatch">, overlaps: boolean): MarkKind => {
-    const { process, id, listeners, values } = event;
+    const { process, id, listeners } = event;
     const ended = (...buckets: Trace["bucket"][]) => traces.get(event)?.some(({ bucket }) => buckets.includes(bucket));
     // During a reload the plugin is not even listed.
     if (ended("suppressed")) return "suppressed";
@@ -141,19 +155,36 @@ function dispatchMarks(history: readonly HistoryEvent[], traces: Map<Trace["disp
     if (entered.length < listeners.filter((name) => name === SUBJECT).length) return "suppressed";
     if (entered.some((enter) => leaves.get(`${process} ${enter.id}`)?.[0].outcome === "raised")) return "raised";
     if (ended("lost", "dropped")) return "unrecorded";
-    if (values.status === "blocked") return "blocked";
     if (entered.length === 0) return "unheard";
     return overlaps ? "overlap" : "delivered";
   };
-  return spans.map(({ event, to, overlaps }) => {
-    const { session_id, parent_session_id, tool_name, tool_call_id } = event.values;
-    return {
-      group: String(session_id || parent_session_id || "no session"),
+  return spans.flatMap(({ event, to, overlaps }) => {
+    const { session_id, parent_session_id, tool_name, tool_call_id, status } = event.values;
+    const mark = {
+      group: String(session_id || parent_session_id || NO_SESSION),
       lane: event.thread,
       kind: kindOf(event, overlaps),
       label: [event.hook, tool_name, tool_call_id].filter(Boolean).join(" "),
       from: event.seq,
       to,
     };
+    return status === "blocked" ? [mark, { ...mark, lane: "blocks", kind: "blocked" as const }] : [mark];
   });
+}
+
+/** An event that was never dispatched has no thread, and stands where it was first due. */
+function absenceMark({ dispatch, bucket, hook, expected }: Trace): Placed[] {
+  if (dispatch || bucket === "recorded") return [];
+  const from = Math.max(expected.from, expected.ran?.start.seq ?? 0);
+  const kind = bucket === "suppressed" ? "suppressed" : "unemitted";
+  return [
+    {
+      group: expected.sessionId || NO_SESSION,
+      lane: "not dispatched",
+      kind,
+      label: `${hook} ${expected.id}`,
+      from,
+      to: from,
+    },
+  ];
 }

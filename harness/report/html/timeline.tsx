@@ -11,6 +11,7 @@ const KINDS: Record<MarkKind, [Tone, string]> = {
   suppressed: ["inconclusive", "skipped by the dispatcher"],
   raised: ["s4", "callback raised"],
   unrecorded: ["fail", "delivered, not recorded"],
+  unemitted: ["s3", "never emitted"],
   unheard: ["faint", "not listened to"],
   wire: ["skipped", "request"],
   step: ["limited", "scenario step"],

@@ -64,8 +64,8 @@ export function Figures({ figures }: { figures: [label: string, value: string, n
 export type Column<Row> = [
   heading: string,
   cell: (row: Row) => ComponentChildren,
-  /** In a `number` column, a number is formatted, and no value is a dash. */
-  style?: "number" | "prose" | "nowrap",
+  /** In a `number` column, a number is formatted, and no value is a dash. A `fill` column takes the room that is left. */
+  style?: "number" | "prose" | "nowrap" | "fill",
 ];
 
 const asFigure = (value: ComponentChildren) =>

@@ -33,6 +33,7 @@ pre {
   white-space: pre-wrap; overflow-wrap: anywhere; max-height: 30em; overflow: auto;
 }
 summary { cursor: pointer; }
+b, code, span, small, a { unicode-bidi: isolate; }
 .quiet { color: var(--quiet); }
 h2 + p.quiet { margin: -6px 0 10px; }
 .pass { --tone: var(--pass); } .limited { --tone: var(--limited); } .fail { --tone: var(--fail); }
@@ -69,15 +70,24 @@ main .tabs { border: 1px solid var(--line); }
 .facts dd { margin: 0; }
 .facts pre { margin: 0; }
 
-.scroll { overflow-x: auto; }
+/* A shade at the edge says that there is more. */
+.scroll {
+  overflow-x: auto;
+  background:
+    linear-gradient(to left, var(--card) 50%, transparent) right / 48px 100% no-repeat local,
+    linear-gradient(to left, color-mix(in srgb, var(--quiet) 30%, transparent), transparent) right / 16px 100% no-repeat,
+    var(--card);
+}
 table { width: 100%; border-collapse: collapse; }
-th, td { padding: 7px 12px; text-align: left; vertical-align: baseline; }
+th, td { padding: 7px 11px; text-align: left; vertical-align: baseline; }
 th { color: var(--quiet); font-size: 12px; font-weight: 600; white-space: nowrap; }
 tbody tr { border-top: 1px solid var(--line); }
 td code { white-space: nowrap; }
 .number { text-align: right; font-variant-numeric: tabular-nums; white-space: nowrap; }
 .prose { min-width: 18em; }
 .nowrap { white-space: nowrap; }
+td.fill { width: 100%; min-width: 13em; max-width: 0; }
+td.fill > :not(.meter) { display: block; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
 .meter { display: flex; gap: 2px; height: 7px; min-width: 90px; border-radius: 4px; overflow: hidden; }
 .meter i { background: var(--tone, transparent); }
 .meter i[class] { min-width: 3px; }
