@@ -118,6 +118,8 @@ export const storageFaultAt = derived(
     Number.POSITIVE_INFINITY,
 );
 
+export const mappingsOf = ({ contract }: Evidence) => contract.ledgers.flatMap(({ records }) => records);
+
 /** What a dispatch was about, for a finding. */
 export function aboutOf({ emit, values, id }: EventOf<"dispatch">): string {
   return emit ?? String(values.tool_call_id || values.api_request_id || values.child_session_id || values.session_id || id);
