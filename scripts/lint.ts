@@ -29,7 +29,9 @@ const commands: [string, ...string[]][] = [
   ["tsc"],
   [ruff, "check"],
   [ruff, "format", "--check"],
-  ...["harness", "subjects"].flatMap(pythonUnits).map((unit): [string, ...string[]] => [mypy, "--strict", unit]),
+  ...["harness", "subjects", "bench"]
+    .flatMap(pythonUnits)
+    .map((unit): [string, ...string[]] => [mypy, "--strict", unit]),
 ];
 for (const [file, ...args] of commands) {
   const { failed } = await execa(file, args, { preferLocal: true, stdio: "inherit", reject: false });

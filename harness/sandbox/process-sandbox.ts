@@ -8,6 +8,9 @@ import { DRIVER_DIR, workerEnvironment } from "./runtime.ts";
 import type { Sandbox, WorkerProcess } from "./sandbox.ts";
 import { grace, tailOf, Workers } from "./workers.ts";
 
+/** A plugin that runs an installer for what it lacks would change the cached pin, or the user's own Python. */
+const NO_DOWNLOADS = { PIP_NO_INDEX: "1", UV_OFFLINE: "1" };
+
 export async function openProcessSandbox(python: string, packagesDir: string | undefined, job: Job): Promise<Sandbox> {
   const temp = tempFolder();
   // A copy is compiled once for all workers, and leaves no bytecode in the installed package.
@@ -38,7 +41,7 @@ async function startWorker(python: string, driver: string, scratch: string): Pro
   // In a group of its own, so that Ctrl-C reaches only the harness.
   const child = spawn(python, ["-I", join(driver, "worker.py"), scratch], {
     cwd: scratch,
-    env: workerEnvironment(dirname(python)),
+    env: { ...workerEnvironment(dirname(python)), ...NO_DOWNLOADS },
     detached: true,
   });
   const exited = new Promise((resolve) => child.once("exit", resolve)).then(() => killGroup(child.pid));
