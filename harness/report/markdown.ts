@@ -66,6 +66,9 @@ function verdicts(result: RunResult, real: PinResult[]): string {
   ]);
   const facts = [
     subject && `Plugin: ${text(subjectTitle(result))}, digest ${code(subject.digest)}`,
+    ...result.beside.map(
+      (other) => `Loaded beside it: ${text(subjectTitle({ subject: other }))}, digest ${code(other.digest)}`,
+    ),
     subject && `Contract: ${text(contractOrigin(result))}`,
     ...allowances(result.contract).map(([what, names]) => `${what}: ${codes(names)}`),
     `Suite: ${plural(suite.scenarios.length, "scenario")}, digest ${code(suite.digest)}`,

@@ -10,6 +10,8 @@ export function withoutMachinePaths(result: RunResult): RunResult {
   name(result.subject?.source, "PLUGIN_DIR");
   name(result.contract.plugin.source, "PLUGIN_DIR");
   if (result.contractGiven) name(result.contractFile, "CONTRACT_FILE");
+  name(result.pinsFile, "PINS_FILE");
+  for (const [index, { source }] of result.beside.entries()) name(source, `BESIDE_DIR_${index + 1}`);
   const checkouts = result.pins.flatMap(
     (pin) => /^(?:path:|git:(?:file:\/\/)?(?=.*@))(\/.*?)(?:@[^@/]*)?$/.exec(pin.name)?.[1] ?? [],
   );

@@ -6,22 +6,22 @@ function shellWord(word: string): string {
 }
 
 /** The plugin and contract as `run` was given them. */
-export function givenTo({ subject, contract, contractFile, contractGiven }: RunManifest) {
-  // A source that the contract names is relative to the contract, so it would be wrong on the command line.
-  const fromContract = contractGiven && subject?.source === (contract.plugin.source ?? ".");
+export function givenTo({ subject, pluginGiven, contractFile, contractGiven }: RunManifest) {
   return {
-    plugin: fromContract ? undefined : subject?.source,
+    plugin: pluginGiven ? subject?.source : undefined,
     contract: (contractGiven && contractFile) || undefined,
   };
 }
 
 /** The command that makes this whole run again. */
 export function reproduceCommand(manifest: RunManifest): string {
-  const { pins, filter, shard, seed, repeat } = manifest;
+  const { beside, pins, pinsFile, filter, shard, seed, repeat } = manifest;
   const { plugin, contract } = givenTo(manifest);
   const isolations = distinct(pins.flatMap((pin) => (pin.host === "hermes" && pin.isolation) || []));
   const options = {
     contract,
+    beside: beside.map(({ source }) => source),
+    "pins-file": pinsFile,
     pin: pins.map(({ name }) => name),
     scenario: filter,
     shard: shard && `${shard.index}/${shard.count}`,

@@ -30,6 +30,8 @@ test.each<[string, Shard[]]>([
   ["another contract", [shard(2, { contract: { ...strictContract(), flush: { when: "timer", seconds: 1 } } })]],
   ["another suite", [shard(2, { suite: { ...suite, digest: "other" } })]],
   ["another --scenario filter", [shard(2, { filter: ["s2"] })]],
+  ["another --repeat count", [shard(2, { repeat: 2 })]],
+  ["another --beside plugin", [shard(2, { beside: [{ name: "b", version: null, source: "b", digest: "cc" }] })]],
   ["another seed", [shard(2, { seed: 2 })]],
   ["another pin", [shard(2, { pins: [aPin({ commit: "abc" })] })]],
   ["another release", [shard(2, { toolVersion: "9.0.0" })]],

@@ -13,6 +13,7 @@ export interface Shard {
 const SHARED: Record<string, (manifest: RunManifest) => unknown> = {
   "release of hermes-certify": ({ toolVersion }) => toolVersion,
   plugin: ({ subject }) => subject && [subject.name, subject.digest],
+  "--beside plugin": ({ beside }) => beside.map(({ name, digest }) => [name, digest]),
   contract: ({ contract }) => contract,
   suite: ({ suite }) => suite,
   "--scenario filter": ({ filter }) => filter,

@@ -15,6 +15,8 @@ const resultSchema = z.looseObject({
   format: z.literal(1),
   contract: z.looseObject({ plugin: z.looseObject({}) }),
   suite: z.looseObject({ digest: z.string(), scenarios: list }),
+  beside: list,
+  cells: list,
   filter: z.array(z.string()),
   knownPins: z.array(z.string()),
   pins: z

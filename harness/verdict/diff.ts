@@ -50,6 +50,7 @@ export function diffRuns(before: RunResult, after: RunResult, pins?: [before: st
     pins: diffs,
     notes: [
       ...differs("plugin", (result) => result.subject?.digest),
+      ...differs("plugins beside it", (result) => result.beside.map(({ digest }) => digest)),
       ...differs("contract", (result) => result.contract),
       ...differs("suite", (result) => result.suite.digest),
       ...differs("choice of scenarios", (result) => [result.filter, result.shard]),

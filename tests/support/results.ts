@@ -58,6 +58,8 @@ export function aResult(result: Partial<RunResult> = {}): RunResult {
     seed: 1,
     repeat: 1,
     subject: { name: "sample", version: "1.0", source: "./sample", digest: "sha256:aa" },
+    pluginGiven: true,
+    beside: [],
     contract: strictContract(),
     contractFile: null,
     contractGiven: false,
@@ -91,6 +93,7 @@ export function resultOfText(text: string): RunResult {
   const words = { scenario: text, message: text, expected: text, replay: text, limitations: [text], gaps };
   return aResult({
     subject: { name: text, version: text, source: text, digest: "sha256:aa" },
+    beside: [{ name: text, version: text, source: text, digest: "sha256:cc" }],
     contractFile: text,
     contractGiven: true,
     contract: { ...strictContract(), allow: { ...strictContract().allow, programs: [text] } },

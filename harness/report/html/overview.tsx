@@ -87,6 +87,7 @@ export function Overview({ result, rows }: { result: RunResult; rows: MatrixRow[
           <Facts
             facts={[
               ["Plugin", result.subject && <code>{result.subject.digest}</code>],
+              ["Loaded beside it", result.beside.map((subject) => subjectTitle({ subject })).join(", ")],
               ["Contract", result.subject && contractOrigin(result)],
               ...allowances(result.contract).map(([what, names]): Fact => [what, names.join(", ")]),
               ["Suite", <code>{result.suite.digest}</code>],
