@@ -1,6 +1,13 @@
 import type { Evidence, Recording } from "../evidence/evidence.ts";
 import { type EventOf, eventsOf } from "../evidence/history.ts";
-import { flatSteps, type ScriptCall, type ScriptReply, type ScriptStep, type ScriptTurn, scriptCalls } from "../script/script.ts";
+import {
+  flatSteps,
+  type ScriptCall,
+  type ScriptReply,
+  type ScriptStep,
+  type ScriptTurn,
+  scriptCalls,
+} from "../script/script.ts";
 import { derived } from "./check.ts";
 
 export const SUBJECT = "subject";
@@ -20,19 +27,26 @@ export const callbacksOf = derived(({ history }: Recording): Callback[] => {
   const awaits = new Map(eventsOf(history, "awaited").map((event) => [event.enter, event]));
   return eventsOf(history, "enter").flatMap((enter) => {
     const dispatch = dispatches.get(enter.dispatch);
-    return dispatch && enter.plugin === SUBJECT ? { dispatch, enter, leave: leaves.get(enter.id), awaited: awaits.get(enter.id) } : [];
+    return dispatch && enter.plugin === SUBJECT
+      ? { dispatch, enter, leave: leaves.get(enter.id), awaited: awaits.get(enter.id) }
+      : [];
   });
 });
 
 /** How a callback ended, after any await. */
-export const endOf = ({ leave, awaited }: Callback): Pick<EventOf<"leave">, "outcome" | "detail"> | undefined => awaited ?? leave;
+export const endOf = ({ leave, awaited }: Callback): Pick<EventOf<"leave">, "outcome" | "detail"> | undefined =>
+  awaited ?? leave;
 
-export const registrationsOf = derived(({ history }: Recording) => eventsOf(history, "register").filter(({ plugin }) => plugin === SUBJECT));
+export const registrationsOf = derived(({ history }: Recording) =>
+  eventsOf(history, "register").filter(({ plugin }) => plugin === SUBJECT),
+);
 
 /** The hooks and middleware that the subject registered. */
 export const hooksOf = derived(
   (recording: Recording) =>
-    new Set(registrationsOf(recording).flatMap(({ kind, name }) => (kind === "hook" || kind === "middleware" ? name : []))),
+    new Set(
+      registrationsOf(recording).flatMap(({ kind, name }) => (kind === "hook" || kind === "middleware" ? name : [])),
+    ),
 );
 
 /** A turn as it ran. Hermes may run a subagent's twice. */
@@ -73,7 +87,9 @@ export const turnsOf = derived((evidence: Evidence) => ranTurns(evidence, eviden
 
 /** The auxiliary requests that Hermes made. Any beyond the control's number are the plugin's own. */
 export const auxiliaryOf = derived(({ run, control }: Evidence) => {
-  const [ours, theirs] = [run, control].map(({ history }) => eventsOf(history, "wire").filter(({ kind }) => kind === "auxiliary"));
+  const [ours, theirs] = [run, control].map(({ history }) =>
+    eventsOf(history, "wire").filter(({ kind }) => kind === "auxiliary"),
+  );
   return { requests: (ours ?? []).slice(0, theirs?.length), mixed: (ours?.length ?? 0) > (theirs?.length ?? 0) };
 });
 
@@ -81,12 +97,19 @@ export const auxiliaryOf = derived(({ run, control }: Evidence) => {
 export function ranCalls(evidence: Evidence, recording: Recording): Set<string> {
   const files = new Set(recording.files.map(({ path }) => path));
   const byEffect = scriptCalls(evidence.script).filter(({ call }) => call.effect && files.has(call.effect));
-  return new Set([...eventsOf(recording.history, "executed").flatMap(({ call }) => call ?? []), ...byEffect.map(({ call }) => call.id)]);
+  return new Set([
+    ...eventsOf(recording.history, "executed").flatMap(({ call }) => call ?? []),
+    ...byEffect.map(({ call }) => call.id),
+  ]);
 }
+
+export const ranTools = derived((evidence: Evidence) => ranCalls(evidence, evidence.run));
 
 /** The calls that the model asked for, in the run. */
 export const askedCalls = derived((evidence: Evidence): { call: ScriptCall; ran: RanTurn; seq: number }[] =>
-  turnsOf(evidence).flatMap((ran) => ran.requests.flatMap(({ wire, reply }) => reply.calls.map((call) => ({ call, ran, seq: wire.seq })))),
+  turnsOf(evidence).flatMap((ran) =>
+    ran.requests.flatMap(({ wire, reply }) => reply.calls.map((call) => ({ call, ran, seq: wire.seq }))),
+  ),
 );
 
 export interface RanStep {
@@ -114,13 +137,17 @@ export function duringReload(evidence: Evidence, seq: number): boolean {
 /** Where in the history the plugin's storage was broken. */
 export const storageFaultAt = derived(
   (evidence: Evidence): number =>
-    stepsOf(evidence).find(({ step, outcome }) => step.kind === "fault" && outcome === "done" && step.fault !== "torn-line" && step.fault !== "aged-ledger")?.from ??
-    Number.POSITIVE_INFINITY,
+    stepsOf(evidence).find(
+      ({ step, outcome }) =>
+        step.kind === "fault" && outcome === "done" && step.fault !== "torn-line" && step.fault !== "aged-ledger",
+    )?.from ?? Number.POSITIVE_INFINITY,
 );
 
 export const mappingsOf = ({ contract }: Evidence) => contract.ledgers.flatMap(({ records }) => records);
 
 /** What a dispatch was about, for a finding. */
 export function aboutOf({ emit, values, id }: EventOf<"dispatch">): string {
-  return emit ?? String(values.tool_call_id || values.api_request_id || values.child_session_id || values.session_id || id);
+  return (
+    emit ?? String(values.tool_call_id || values.api_request_id || values.child_session_id || values.session_id || id)
+  );
 }

@@ -1,0 +1,21 @@
+import { execFileSync } from "node:child_process";
+import { execa } from "execa";
+import { packagePath } from "../harness/package-root.ts";
+import { tempFolder } from "../harness/pins/folders.ts";
+import { readResult } from "../harness/report/stored-result.ts";
+
+export const COMMAND = packagePath("dist", "cli.cjs");
+
+export function build(): void {
+  execFileSync(process.execPath, [packagePath("scripts", "build.mjs")], { stdio: "inherit" });
+}
+
+/** Wall time of the built command, from its start to its exit. A run with a failure is no measure of anything. */
+export async function timedRun(...args: string[]): Promise<{ seconds: number; verdicts: string }> {
+  using out = tempFolder();
+  const start = performance.now();
+  await execa(process.execPath, [COMMAND, "run", ...args, "--out", out.path]);
+  const seconds = (performance.now() - start) / 1000;
+  const { findings } = readResult(out.path).result;
+  return { seconds, verdicts: findings.map(({ scenario, check, verdict }) => `${scenario} ${check} ${verdict}`).join("\n") };
+}

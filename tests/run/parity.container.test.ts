@@ -1,0 +1,3 @@
+import { testParity } from "./parity.ts";
+
+testParity("in a container", { isolation: "container" });

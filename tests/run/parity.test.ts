@@ -1,0 +1,3 @@
+import { testParity } from "./parity.ts";
+
+testParity("cold", { cold: true });
