@@ -33,8 +33,10 @@ export function loadPinCatalog(userFile?: string | null): PinCatalog {
   const isBundled = existsSync(ownFile) && realpathSync(ownFile) === realpathSync(bundledFile);
   const entries = new Map<string, Declared>();
   const byId = new Map<string, Limitation>();
-  for (const file of isBundled ? [bundledFile] : [bundledFile, ownFile]) {
-    const { pins, limitations } = loadYaml(file, pinsSchema);
+  const read = (file: string) => ({ file, ...loadYaml(file, pinsSchema) });
+  // The user's first, so that a mistake in it is refused without the wait for ours.
+  const own = isBundled ? [] : [read(ownFile)];
+  for (const { file, pins, limitations } of [read(bundledFile), ...own]) {
     for (const pin of pins) {
       const entry = { ...pin, ...(pin.lock && { lock: resolve(dirname(file), pin.lock) }), file };
       const earlier = entries.get(pin.name);
