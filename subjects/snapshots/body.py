@@ -15,6 +15,12 @@ TRANSPORT = ("extra_headers", "extra_query", "extra_body", "timeout")
 CREDENTIAL = re.compile(r"(^|[-_])(api[-_]?key|key|token|secret|password|authorization|credentials?)$", re.IGNORECASE)
 NOT_CREDENTIALS = ("prompt_cache_key",)
 CONTENT = ("messages", "input", "system", "instructions", "tools", "response_format", "text", "output_config")
+# Keys that say what they are. In JSON text a word also begins after an escaped line break or tab.
+KEY_SHAPE = re.compile(
+    r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt]))"
+    r"(?:(?:sk-|xai-|pplx-|tvly-|xox[abprs]-|AIza|github_pat_|[rs]k_live_)[A-Za-z0-9_-]{20,}"
+    r"|(?:gh[oprsu]|gsk|hf)_[A-Za-z0-9]{30,}|AKIA[A-Z0-9]{16})"
+)
 MIN_SECRET_CHARS = 16
 MAX_BODY_NODES = 1_000_000
 MAX_BODY_CHARS = 32_000_000
@@ -45,6 +51,7 @@ def serialise(request: object) -> Body:
     clean = text
     for secret in sorted(_known_secrets(request), key=len, reverse=True):
         clean = _without(clean, secret)
+    clean = KEY_SHAPE.sub(REDACTED, clean)
     # A lone surrogate is no UTF-8. Its backslash form is also its JSON escape.
     return Body(body, clean.encode("utf-8", "backslashreplace").decode(), any(masked) or clean != text)
 

@@ -32,6 +32,16 @@ test("no key is stored, wherever the request holds it", async () => {
   });
 });
 
+test("a key that only its shape gives away is masked, and words that merely look alike are kept", async () => {
+  const tail = "a1B2".repeat(9);
+  const kept = `task-${tail} sk-short hf_hub_download_with_a_long_and_plain_name`;
+  const text = (...keys: string[]) => `${keys[0]}\n${keys[1]} {"token": "${keys[2]}"} ${kept}`;
+  const stored = await python(`${SETUP}
+    send(${JSON.stringify(text(`AIza${tail}`, `sk-ant-${tail}`, `ghp_${tail}`))})
+    reply(json.loads(rows()[0]["request_body"])["messages"][0]["content"])`);
+  expect(stored).toBe(text("[redacted]", "[redacted]", "[redacted]"));
+});
+
 test("finds prefill, history and injected context, and leaves them null without the turn", async () => {
   const [known, unknown] = await python<object[]>(String.raw`${SETUP}
     say = lambda role, text: {"role": role, "content": text}
