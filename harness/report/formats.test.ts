@@ -35,6 +35,11 @@ describe("a marked block", () => {
     fc.assert(property, { seed: 8 });
   });
 
+  test("is found after a byte order mark", () => {
+    const bom = "\ufeff";
+    expect(withBlock("f", bom + withBlock("f", "", "old"), "new")).toBe(bom + withBlock("f", "", "new"));
+  });
+
   test.each(["start", "end", "end start", "start end start end"])("is refused with the markers: %s", (markers) => {
     const text = markers.replace(/(\w+) ?/g, "<!-- hermes-certify:$1 -->\n");
     expect(() => withBlock("README.md", text, "body")).toThrow("README.md must hold one line");

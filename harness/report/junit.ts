@@ -19,7 +19,9 @@ export function renderJunit(result: RunResult): string {
       const test = suite
         .testCase()
         .className(printable(`${pin.name} ${scenarioLabel(finding.scenario)}`))
-        .name(printable(finding.check));
+        .name(
+          printable(finding.check) + (result.repeat > 1 && finding.seed !== undefined ? ` (seed ${finding.seed})` : ""),
+        );
       if (finding.verdict === "fail") test.failure(message, finding.blame).stacktrace(details(finding));
       else if (finding.verdict === "inconclusive") test.error(message, "inconclusive", details(finding));
       else if (finding.verdict === "skipped") test.skipped().standardOutput(details(finding));

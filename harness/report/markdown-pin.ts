@@ -65,11 +65,9 @@ function scenarioList(findings: readonly Finding[]): string {
 
 // A gap's id and its own words can hold what Hermes made at random, so only what it is about is published.
 function gapsText(gaps: Gap[]): string {
-  const byCause = [...groupBy(gaps, ({ cause }) => cause ?? "")].sort(([a], [b]) => compareText(a, b));
-  const parts = byCause.map(
-    ([cause, own]) => `${codes(distinct(own.map(({ on }) => on)).sort())}${cause && ` (${text(cause)})`}`,
-  );
-  return `${plural(gaps.length, "gap")} on ${parts.join("; ")}`;
+  const about = codes(distinct(gaps.map(({ on }) => on)).sort());
+  const causes = distinct(gaps.flatMap(({ cause }) => cause ?? [])).sort();
+  return `${plural(gaps.length, "gap")} on ${about}${causes.length > 0 ? ` (${text(causes.join(", "))})` : ""}`;
 }
 
 export function failures(findings: Finding[]): string {
@@ -110,7 +108,11 @@ function capabilities(result: RunResult, pin: PinResult, findings: Finding[]): s
   return blocks(
     result.subject && pin.registered.length > 0 && `The plugin registers ${codes(registeredNames(pin))}.`,
     findings.length > 0 && "Each check, by its worst verdict in any scenario:",
-    byFamily(findings, ({ check }) => check, CHECK_FAMILIES),
+    byFamily(
+      findings.filter(({ check }) => check !== WHOLE_SCENARIO),
+      ({ check }) => check,
+      CHECK_FAMILIES,
+    ),
   );
 }
 

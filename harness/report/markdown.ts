@@ -1,4 +1,4 @@
-import { distinct } from "../group-by.ts";
+import { distinct, groupBy } from "../group-by.ts";
 import type { PinResult, RunResult } from "../verdict/result.ts";
 import { allowances, contractOrigin } from "./contract-facts.ts";
 import { failures, notExercised, pinChapter } from "./markdown-pin.ts";
@@ -7,7 +7,6 @@ import { withoutMachinePaths } from "./portable.ts";
 import { reproduceCommand } from "./reproduce.ts";
 import {
   countsText,
-  limitationUses,
   MISSED_LEGEND,
   missedEvents,
   NOT_COVERED,
@@ -41,14 +40,21 @@ export function renderMarkdown(run: RunResult): string {
 export function renderMarkdownSummary(run: RunResult): string {
   const result = withoutMachinePaths(run);
   const real = result.pins.filter((pin) => pin.host === "hermes");
-  const met = real.flatMap((pin) =>
-    limitationUses(result, pin)
-      .filter(({ limitation }) => limitation.covered > 0)
-      .map(({ limitation }) => `${code(limitation.id)} on ${text(pin.name)}: ${prose(limitation.reason)}`),
-  );
+  const met = real.flatMap((pin) => {
+    const { hermes = [], plugin = [] } = Object.fromEntries(
+      groupBy(
+        pin.applied.filter(({ covered }) => covered > 0),
+        ({ owner }) => owner,
+      ),
+    );
+    return [
+      ...plugin.map(({ id, reason }) => `The plugin's on ${text(pin.name)}, ${code(id)}: ${prose(reason)}`),
+      ...(hermes.length > 0 ? [`Hermes's own on ${text(pin.name)}: ${codes(hermes.map(({ id }) => id).sort())}`] : []),
+    ];
+  });
   const summary = blocks(
     verdicts(result, real),
-    met.length > 0 && blocks("Limitations:", bullets(met.sort())),
+    met.length > 0 && blocks("Limitations:", bullets(met)),
     `Not covered: ${NOT_COVERED.join("; ")}.`,
     fenced("sh", reproduceCommand(result)),
   );

@@ -8,7 +8,7 @@ export function withBlock(file: string, text: string, body: string): string {
   const newline = text.includes("\r\n") ? "\r\n" : "\n";
   const block = [START, "", ...body.trimEnd().split("\n"), "", END].join(newline);
   const [starts, ends] = [START, END].map((marker) =>
-    [...text.matchAll(new RegExp(`^${marker}(?=[ \\t]*$)`, "gm"))].map((match) => match.index),
+    [...text.matchAll(new RegExp(`(?<=^\\ufeff?)${marker}(?=[ \\t]*$)`, "gm"))].map((match) => match.index),
   ) as [number[], number[]];
   if (starts.length + ends.length === 0) {
     const gap = text === "" ? "" : text.endsWith("\n") ? newline : newline + newline;

@@ -46,6 +46,11 @@ test("a cell shows its worst verdict, and one that did not run is no pass", () =
   expect(text).toContain("Not run on real Hermes: 0.21.0.");
 });
 
+test("a repeated run names the seeds that fail", () => {
+  const findings = [10, 9, 9].map((seed) => aFinding({ verdict: "fail", seed }));
+  expect(renderTerminal(aResult({ findings, repeat: 20 }), false)).toContain("  seeds     2 of 20: 9, 10\n");
+});
+
 test("colour changes nothing else", () => {
   const result = aResult({ findings: [failure(1)] });
   expect(renderTerminal(result, true)).toContain("\u001b[31m");

@@ -54,7 +54,7 @@ export function renderTerminal(result: RunResult, color = wantsColor(), columns 
     section("Hermes's limitations", limitedLines(result, "hermes", paint)),
     section("The plugin's limitations", limitedLines(result, "plugin", paint)),
     section("Inconclusive", briefLines(result.findings, "inconclusive", paint)),
-    ...fold(result.findings, "fail").map((group) => failureLines(group, paint, columns)),
+    ...fold(result.findings, "fail").map((group) => failureLines(group, result.repeat, paint, columns)),
     verdictLines(result, paint),
   ];
   return `${blocks.flatMap((lines) => (lines.length > 0 ? [lines.join("\n")] : [])).join("\n\n")}\n`;
@@ -145,7 +145,7 @@ function limitedLines(result: RunResult, owner: "hermes" | "plugin", paint: Pain
   });
 }
 
-function failureLines(group: Fold, paint: Paint, columns: number | undefined): string[] {
+function failureLines(group: Fold, repeat: number, paint: Paint, columns: number | undefined): string[] {
   // Commands and YAML are not wrapped, so that they can be pasted.
   const wrapped = (line: string) => (columns ? wrap(line, Math.max(columns - FIELD_INDENT, 40)) : [line]);
   const [{ check, blame, expected, replay }] = group;
@@ -157,11 +157,15 @@ function failureLines(group: Fold, paint: Paint, columns: number | undefined): s
     return oneLine(place + clip(message, MESSAGE_LENGTH));
   });
   if (stories.length > EXAMPLES) seen.push(`and ${stories.length - EXAMPLES} more, in result.json`);
+  const seeds = distinct(group.flatMap(({ seed }) => seed ?? []))
+    .sort((a, b) => a - b)
+    .map(String);
   const places = groupBy(groupBy(group, ({ pin }) => pin).values(), (onPin) => scenariosOf(onPin).join());
   const remedy = [...wrapped(printable(adviceOf(group[0]))), ...printableLines(entryToPaste(group))].filter(Boolean);
   return [
     `${paint("fail", "FAIL")} ${paint("heading", printable(check))}`,
     ...field("in", [...places.values()].map((same) => where(same.flat(), 4)).flatMap(wrapped)),
+    ...field("seeds", repeat > 1 && seeds.length > 0 ? [`${seeds.length} of ${repeat}: ${someOf(seeds, 10)}`] : []),
     ...field("expected", expected ? wrapped(printable(expected)) : []),
     ...field("seen", seen.flatMap(wrapped)),
     ...field("fault", blame ? [FAULT[blame]] : []),
