@@ -1,6 +1,7 @@
 import { groupBy } from "../../group-by.ts";
 import type { Condition, Field, LedgerSpec, RecordMapping } from "../../spec/ledger.ts";
 import type { LedgerProblem, RecordFields } from "../ledger-record.ts";
+import { copierFor } from "./copier.ts";
 import { fieldReader, WRONG_KIND } from "./fields.ts";
 import { isObject, PastLimit } from "./json.ts";
 import { getter, type Item, itemsAt } from "./path.ts";
@@ -49,6 +50,7 @@ function compile(mapping: RecordMapping) {
   return {
     mapping,
     conditions: Object.entries(mapping.when).map(([path, condition]) => meets(path, condition)),
+    copy: copierFor(mapping),
     readers: Object.entries(mapping.fields).map(([field, how]) => ({
       field,
       path: how.path,
@@ -85,14 +87,14 @@ export function mapperFor(spec: LedgerSpec, sink: Sink): DocumentSink {
       sink.problem("malformed", "it is not a JSON object", index);
       return;
     }
-    for (const { mapping, conditions, readers } of shortlist(item)) {
+    for (const { mapping, conditions, copy, readers } of shortlist(item)) {
       if (!conditions.every((holds) => holds(item))) continue;
-      const fields: Record<string, unknown> = {};
-      for (const { field, path, read } of readers) {
+      const fields = copy(item.value, (position, into) => {
+        const { field, path, read } = readers[position] as Compiled["readers"][number];
         const value = read(item);
         if (value === WRONG_KIND) sink.problem("malformed", `its ${path} cannot be read as ${field}`, index);
-        else if (value !== undefined) fields[field] = value;
-      }
+        else if (value !== undefined) (into as Record<string, unknown>)[field] = value;
+      });
       sink.record(mapping, fields, index);
     }
   }
