@@ -118,15 +118,25 @@ test.each([
   ["nested too deep in blocks", () => "- ".repeat(400_000), "FILE:1: nested deeper than 64"],
   ["made of aliases of aliases", () => laughs, "aliases cannot be expanded"],
   ["full of aliases", () => `a: &a x\nb: [${"*a, ".repeat(MAX_YAML_ALIASES + 1)}]`, "FILE:2: more than 1000 aliases"],
+  ["nested too deep by an alias", () => `a: &a\n  ${nested(MAX_YAML_DEPTH - 1)}\nb: [*a]`, "they leave it nested"],
   [
-    "nested too deep by an alias",
-    () => `a: &a\n  ${nested(MAX_YAML_DEPTH - 1)}\nb: [*a]`,
-    "with its aliases it is nested",
+    "made of merges of merges",
+    () => laughs.replace(/\[(\*.*)\]/g, "{ <<: [$1] }").replace("[x]", "{ x: 1 }"),
+    "aliases cannot be expanded",
   ],
+  ["too large by its aliases", () => `a: &a ${"x".repeat(9000)}\nb: [${"*a, ".repeat(900)}]`, "they make it too large"],
   ["its own alias", () => "plugin: &a { config: *a }", "aliases cannot be expanded"],
   ["in UTF-16", () => Buffer.from("\ufeffflush: {}", "utf16le"), "save it as UTF-8"],
 ])("a file that is %s is refused", (_, data, message) => {
   expect(refusal(data())).toContain(message);
+});
+
+test("a chain of merges is read", () => {
+  const chain = Array.from(
+    { length: 4 },
+    (_, n) => `k${n + 1}: &k${n + 1} { <<: *k${n} }, ${[..."abc"].map((key) => `${key}${n}: *k${n + 1}`)}`,
+  );
+  expect(load(`plugin: { config: { k0: &k0 { x: 1 }, ${chain} } }`).plugin.config.c3).toEqual({ x: 1 });
 });
 
 test("a file at the limits is read", () => {

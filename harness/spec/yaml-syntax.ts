@@ -3,6 +3,10 @@ import { InputError, messageOf } from "../errors.ts";
 
 export const MAX_YAML_DEPTH = 64;
 export const MAX_YAML_ALIASES = 1000;
+/** As the library counts them: a chain of merges multiplies. */
+const MAX_ALIAS_USES = 10_000;
+/** In values and characters. */
+const MAX_EXPANDED_SIZE = 2_000_000;
 
 const TOO_DEEP = `nested deeper than ${MAX_YAML_DEPTH} levels`;
 /** What copying from a page leaves behind, for which the parser's own message names no cause. */
@@ -45,14 +49,11 @@ export function parseSyntax(source: string, file: string): Parsed {
   if (flaw) refuse(flaw.pos[0], flaw.code === "MULTIPLE_DOCS" ? "it holds more than one YAML document" : flaw.message);
   checkNodes(document, refuse);
 
-  let data: unknown;
   try {
-    data = JSON.parse(JSON.stringify(document.toJS() ?? {}));
+    return { document, data: expand(document.toJS({ maxAliasCount: MAX_ALIAS_USES }) ?? {}), at };
   } catch (error) {
     throw new InputError(`${file}: its aliases cannot be expanded: ${messageOf(error).split("\n")[0]}`);
   }
-  if (isDeeper(data, MAX_YAML_DEPTH)) throw new InputError(`${file}: with its aliases it is ${TOO_DEEP}`);
-  return { document, data, at };
 }
 
 function checkNodes(document: Document, refuse: (offset: number | undefined, message: string) => never): void {
@@ -76,10 +77,15 @@ function checkNodes(document: Document, refuse: (offset: number | undefined, mes
   });
 }
 
-function isDeeper(value: unknown, levels: number): boolean {
-  return (
-    typeof value === "object" &&
-    value !== null &&
-    (levels === 0 || Object.values(value).some((inner) => isDeeper(inner, levels - 1)))
-  );
+function expand(data: unknown): unknown {
+  let size = 0;
+  const copy = (value: unknown, depth: number): unknown => {
+    size += typeof value === "string" ? value.length + 1 : 1;
+    if (size > MAX_EXPANDED_SIZE) throw new Error("they make it too large");
+    if (typeof value !== "object" || value === null) return value;
+    if (depth >= MAX_YAML_DEPTH) throw new Error(`they leave it ${TOO_DEEP}`);
+    if (Array.isArray(value)) return value.map((inner) => copy(inner, depth + 1));
+    return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, copy(inner, depth + 1)]));
+  };
+  return copy(data, 0);
 }
