@@ -90,9 +90,10 @@ test("a checkout is named as it is declared, and a twin as a twin", () => {
   expect(written).toMatchObject([{ pins: ["0.20.1", "synthetic:0.20.6"], bound: { max: 1 } }]);
 });
 
-test("a plugin that does not load, and a stale limitation, are not accepted", () => {
+test("a plugin that does not load, unread evidence and a stale limitation are not accepted", () => {
   const findings = [
     failure([gap("load")], { check: "load.loads" }),
+    failure([gap("prompt"), gap("evidence")]),
     failure(undefined, { check: "claims.limitations" }),
   ];
   expect(accept("# mine", findings, "known")).toEqual({ written: [], left: findings });

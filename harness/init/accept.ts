@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { resolve, sep } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { isMap, isScalar, isSeq, visit } from "yaml";
+import type { Gap } from "../checks/check.ts";
 import { InputError } from "../errors.ts";
 import { distinct, groupBy } from "../group-by.ts";
 import { packagePath } from "../package-root.ts";
@@ -16,6 +17,9 @@ import type { Finding, RunResult } from "../verdict/result.ts";
 
 /** After one of these the other checks had nothing to judge, so a limitation would hide more than it says. */
 export const MUST_BE_MENDED = ["load.loads", "load.registers", "interference.completes"];
+
+/** It stands for evidence that could not be searched, and so for whatever that holds. */
+export const isUnread = ({ on }: Gap): boolean => on === "evidence";
 
 export interface Accepted {
   /** With no reason given, each has an empty one, and the contract is refused until those are filled in. */
@@ -34,7 +38,9 @@ export function acceptFailures(contractFile: string, result: RunResult, reason =
     throw new InputError(`the limitations in ${contractFile} are not those that this run was judged by`);
   }
   const failures = result.findings.filter(({ verdict }) => verdict === "fail");
-  const left = failures.filter(({ check, gaps }) => !gaps?.length || MUST_BE_MENDED.includes(check));
+  const left = failures.filter(
+    ({ check, gaps }) => !gaps?.length || gaps.some(isUnread) || MUST_BE_MENDED.includes(check),
+  );
   const coverable = failures.filter((finding) => !left.includes(finding));
   const drafts = draftLimitations(coverable, result, reason.trim());
   if (drafts.length > 0) replaceFile(contractFile, withLimitations(contractFile, drafts));

@@ -2,7 +2,7 @@ import { distinct, groupBy } from "../group-by.ts";
 import type { EventKind } from "../spec/vocabulary.ts";
 import { EVENT_HOOKS } from "../spec/vocabulary.ts";
 import type { Collection, Row } from "./collections.ts";
-import { namesKind, type Test, testOf, testsFor } from "./conditions.ts";
+import { namesKind, namesStatus, type Test, testOf, testsFor } from "./conditions.ts";
 import type { Series } from "./happenings.ts";
 import { familyOf, type Matcher, matchersFor } from "./matching.ts";
 
@@ -122,7 +122,7 @@ function leaning({ matcher: { series, weakness }, tests, rows }: Omit<Choice, "r
 function isCredible({ matcher, tests }: Omit<Choice, "rank">, fit: number, phase: number): boolean {
   const telling = ["tool", "request"].includes(familyOf(matcher.series)) && matcher.by.join() !== "session";
   if (telling) return phase >= 0 && fit >= 0.45;
-  const plain = tests.length < 2 || tests.every(({ path }) => namesKind(path));
+  const plain = tests.length < 2 || tests.every(({ path }) => namesKind(path) || namesStatus(path));
   if (familyOf(matcher.series) === "request") return plain && phase >= 0 && fit >= (phase > 0 ? 0.55 : 0.95);
   return plain && phase > 0 && fit >= 0.55;
 }

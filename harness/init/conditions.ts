@@ -16,9 +16,12 @@ export interface Test {
 const MAX_WORDS = 30;
 const KIND_KEY =
   /^(?!.*(err|exception|resource|result|args))(.*\.)?(\w*(event|type|kind|phase|hook)|(operation\.)name)$|^(name|event_name)$/i;
-const COST = { kind: -1, word: 2, absent: 3, present: 6 };
+/** Their values come from the provider or the setup, and would be others in another scenario. */
+const DATA_KEY = /reason|model|provider|platform|mode$|cost|code$|version|url|thread/i;
+const COST = { kind: -1, status: 1, word: 2, absent: 3, present: 6 };
 
 export const namesKind = (path: string): boolean => KIND_KEY.test(path);
+export const namesStatus = (path: string): boolean => /^(status|outcome)$/.test(path);
 
 /** What could tell one kind of row from another. `data` are the words that vary with the workload: tools and models. */
 export function testsFor(rows: Row[], data: string[]): Test[] {
@@ -29,9 +32,14 @@ export function testsFor(rows: Row[], data: string[]): Test[] {
   values.delete(KEY);
   const tests = [...values].flatMap(([path, entries]) => {
     const words = distinct(entries.map(([, leaf]) => leaf));
-    const conditions = words.length > MAX_WORDS ? [] : words.flatMap((word) => conditionFor(path, word, data) ?? []);
+    const conditions =
+      words.length > MAX_WORDS || DATA_KEY.test(path)
+        ? []
+        : words.flatMap((word) => conditionFor(path, word, data) ?? []);
     return [
-      ...conditions.map((condition) => testOf(rows, path, condition, namesKind(path) ? COST.kind : COST.word)),
+      ...conditions.map((condition) =>
+        testOf(rows, path, condition, namesKind(path) ? COST.kind : namesStatus(path) ? COST.status : COST.word),
+      ),
       testOf(rows, path, { present: false }, COST.absent),
       testOf(rows, path, { present: true }, COST.present),
     ];

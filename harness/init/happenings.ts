@@ -1,6 +1,7 @@
 import { trueId } from "../checks/delivery/join.ts";
 import { type Trace, traceEvents } from "../checks/delivery/trace.ts";
 import { sumUsage } from "../checks/reconcile/tokens.ts";
+import { askedCalls } from "../checks/views.ts";
 import type { Evidence } from "../evidence/evidence.ts";
 import type { RecordFields } from "../evidence/ledger-record.ts";
 import { groupBy } from "../group-by.ts";
@@ -11,6 +12,8 @@ import type { EventKind } from "../spec/vocabulary.ts";
 export interface Happening {
   scenario: string;
   truth: RecordFields;
+  /** For an event in a subagent's session: the session that delegated to it. */
+  parentSession?: string;
 }
 
 /** The events of one kind that came through one hook. */
@@ -27,13 +30,25 @@ export function seriesOf(runs: Evidence[]): Series[] {
     traceEvents(evidence).flatMap(({ kind, hook, traces }) =>
       traces
         .filter(({ callbacks }) => callbacks.length > 0 && kind !== "terminal.output")
-        .map((trace) => ({ kind, hook, scenario: evidence.script.scenario, truth: truthOf(trace) })),
+        .map((trace) => ({
+          kind,
+          hook,
+          scenario: evidence.script.scenario,
+          truth: truthOf(trace),
+          parentSession: parentSessionOf(trace, evidence),
+        })),
     ),
   );
   return [...groupBy(all, ({ kind, hook }) => `${kind} ${hook}`).values()].map((happenings) => {
     const [{ kind, hook }] = happenings;
     return { kind, hook, happenings };
   });
+}
+
+function parentSessionOf({ expected: { kind, ran } }: Trace, evidence: Evidence): string | undefined {
+  return kind.startsWith("subagent.")
+    ? undefined
+    : askedCalls(evidence).find(({ call }) => call.id === ran?.turn.parentCall)?.ran.sessionId;
 }
 
 function truthOf(trace: Trace): RecordFields {

@@ -12,6 +12,8 @@ export interface FoundRecord extends RecordMapping {
   /** How many of the events that reached the plugin had a record. */
   matched: number;
   events: number;
+  /** It files a subagent's events under the parent's session, which is therefore not mapped. */
+  underParent: boolean;
 }
 
 export interface Inference {
@@ -36,11 +38,18 @@ export function inferLedgers(runs: Evidence[]): Inference {
 function recordOf({ matcher, tests, rows }: Choice): FoundRecord {
   const { kind, hook, happenings } = matcher.series;
   const pairs = matcher.pairs(rows);
+  const fields = inferFields(pairs);
+  const session = fields.session?.path ?? "";
+  const underParent = pairs.some(
+    ([{ parentSession }, { leaves }]) => parentSession && leaves.get(session) === parentSession,
+  );
+  if (underParent) delete fields.session;
   return {
     event: kind,
     when: Object.fromEntries(tests.map(({ path, condition }) => [path, condition])),
     ...(hook !== EVENT_HOOKS[kind] && { hook }),
-    fields: inferFields(pairs),
+    fields,
+    underParent,
     matched: pairs.length,
     events: happenings.length,
   };

@@ -44,7 +44,10 @@ export function renderContract({ plugin, ledgers, unmapped, flush }: Draft, sugg
   return document.toString({ lineWidth: 120 });
 }
 
-function recordNode(document: Document, { matched, events, event, when, hook, fields }: FoundRecord): Node {
+function recordNode(
+  document: Document,
+  { matched, events, underParent, event, when, hook, fields }: FoundRecord,
+): Node {
   const inline = (value: unknown): Node => {
     const node = document.createNode(value);
     visit(node, { Collection: (_, collection) => void Object.assign(collection, { flow: true }) });
@@ -62,6 +65,7 @@ function recordNode(document: Document, { matched, events, event, when, hook, fi
   });
   const notes = [
     matched < events && `Only ${matched} of ${events} events had such a record.`,
+    underParent && "The session is left out: a subagent's records have its parent's.",
     event === "request.end" && !fields.output_tokens && "No output tokens were found in it.",
     fields.prompt_tokens && !fields.input_tokens && "Its input count includes cached tokens, so it is prompt_tokens.",
     event === "tool.end" && !fields.status && "No status was found in it.",

@@ -2,6 +2,7 @@ import type { Gap } from "../checks/check.ts";
 import { distinct, groupBy } from "../group-by.ts";
 import { clip, printable } from "../report/text.ts";
 import type { Finding } from "../verdict/result.ts";
+import { isUnread } from "./accept.ts";
 import { globOf } from "./sources.ts";
 
 /** By check: the list under `allow` that would let its gaps pass, and the entry for a gap. */
@@ -20,7 +21,9 @@ export function suggestionsFor(findings: Finding[]): string[] {
   );
   if (failures.size === 0) return [];
   const grants = Object.entries(GRANTS).flatMap(([check, [list, entryOf]]) => {
-    const entries = distinct((failures.get(check) ?? []).flatMap(({ gaps = [] }) => gaps.map(entryOf)));
+    const entries = distinct(
+      (failures.get(check) ?? []).flatMap(({ gaps = [] }) => gaps.filter((gap) => !isUnread(gap)).map(entryOf)),
+    );
     return entries.length > 0 ? `  ${list}: ${JSON.stringify(entries.sort()).replaceAll('","', '", "')}` : [];
   });
   return [

@@ -9,6 +9,7 @@ import { loadYaml } from "../../harness/spec/yaml-file.ts";
 import { folderOf } from "./reading.ts";
 
 const SOURCE = readFileSync(new URL("recorder/__init__.py", import.meta.url), "utf8");
+const QUICK = { pin: "synthetic:0.19.0" };
 const OTLP_NEEDS = "python_dependencies: [opentelemetry-sdk, opentelemetry-exporter-otlp-proto-http]\n";
 
 const plugin = (code, manifest = "") => folderOf({ "__init__.py": code, "plugin.yaml": `name: recorder\n${manifest}` });
@@ -110,7 +111,7 @@ def register(ctx):
     ctx.register_hook("post_tool_call", tool)
     ctx.register_hook("post_api_request", request)
 `;
-  const { contract, records, text } = await init(plugin(code));
+  const { contract, records, text } = await init(plugin(code), QUICK);
   expect({ ...contract, ledgers: [] }).toEqual(strictContract());
   expect(records["request.end"].fields.cache_read_tokens).toEqual({ path: "cache_read_tokens" });
   for (const check of [
@@ -125,8 +126,33 @@ def register(ctx):
   expect(text).toMatch(/^# {3}content: .*"command".*\n# {3}writes: \["home\/trail.jsonl"\]$/m);
 });
 
+test("rows with no ids are told apart by their status, and may name a subagent's parent", async () => {
+  const code = `
+import json, os
+from hermes_constants import get_hermes_home
+parents = {}
+def writer(status, **more):
+    def write(session_id, usage=None, **_):
+        line = dict(more, name="llm", status=status, chat=parents.get(session_id, session_id), usage=usage)
+        with open(get_hermes_home() / "spans.jsonl", "a", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+            file.write(json.dumps(line) + "\\n")
+    return write
+def register(ctx):
+    ctx.register_hook("subagent_start", lambda **event: parents.update({event["child_session_id"]: event["parent_session_id"]}))
+    ctx.register_hook("post_api_request", writer("ok", cost_basis="estimated"))
+    ctx.register_hook("api_request_error", writer("error"))
+`;
+  const { records, text } = await init(plugin(code), QUICK);
+  expect(Object.values(records).map(({ event, when }) => [event, when])).toEqual([
+    ["request.end", { name: "llm", status: "ok" }],
+    ["request.error", { name: "llm", status: "error" }],
+  ]);
+  expect(records["request.end"].fields).not.toHaveProperty("session");
+  expect(text).not.toContain("Suggestions");
+});
+
 test("records that come on a timer are waited for", async () => {
-  const { contract, records } = await init(recorder("timer"));
+  const { contract, records } = await init(recorder("timer"), QUICK);
   expect(contract.flush).toEqual({ when: "timer", seconds: 6 });
   expect(Object.keys(records)).toHaveLength(7);
 });
@@ -135,10 +161,10 @@ test("a plugin that cannot run gets no contract, until it is given what it needs
   const folder = plugin(
     'import os\ndef register(ctx):\n    if "SINK" in os.environ: ctx.register_hook("pre_tool_call", lambda **_: None)\n',
   );
-  expect(await initContract({ plugin: folder })).toMatchObject({ broken: { check: "load.registers" } });
+  expect(await initContract({ plugin: folder, ...QUICK })).toMatchObject({ broken: { check: "load.registers" } });
   expect(existsSync(join(folder, "hermes-certify.yaml"))).toBe(false);
   const elsewhere = join(folderOf({}), "mine.yaml");
-  const { contract } = await init(folder, { env: { SINK: "{endpoint}" }, contract: elsewhere });
+  const { contract } = await init(folder, { env: { SINK: "{endpoint}" }, contract: elsewhere, ...QUICK });
   expect(contract).toMatchObject({
     plugin: { source: expect.stringMatching(/^\.\.\/é /), env: { SINK: "{endpoint}" } },
     ledgers: [],
