@@ -25,23 +25,26 @@ test("a receipt has only its own keys and words", async () => {
   });
 });
 
-test("a requested call gets a receipt where Hermes reports it, and else a gap", async () => {
-  const records = await python(`${SETUP}
+test.each(["on_session_end", "on_session_finalize"])(
+  "a requested call gets a receipt, or a gap at %s",
+  async (ending) => {
+    const records = await python(`${SETUP}
     asked = {"fine": "{}", "reported": "[]", "broken": "{", "unknown": "{}"}
     calls = [Object(id=name, function=Object(arguments=text)) for name, text in asked.items()]
     host.emit("post_api_request", session_id="s", assistant_message=Object(tool_calls=calls))
     call("fine")
     call("reported", status="error", error_type="invalid_tool_arguments")
-    host.emit("on_session_end", session_id="s")
+    host.emit("${ending}", session_id="s")
     stored = lines("receipts/log/*") + lines("receipts/gaps/*")
     reply([[line["tool_call_id"], line.get("outcome"), line["evidence_gaps"]] for line in stored])`);
-  expect(records).toEqual([
-    ["fine", "ok", []],
-    ["reported", "malformed", []],
-    ["broken", null, ["malformed_arguments"]],
-    ["unknown", null, ["outcome_not_reported"]],
-  ]);
-});
+    expect(records).toEqual([
+      ["fine", "ok", []],
+      ["reported", "malformed", []],
+      ["broken", null, ["malformed_arguments"]],
+      ["unknown", null, ["outcome_not_reported"]],
+    ]);
+  },
+);
 
 test("the command reports outcomes, the newest receipts, and every kind of gap", async () => {
   const [failing, status, tail, gaps] = await python<string[]>(`${SETUP}
