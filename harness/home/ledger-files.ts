@@ -1,5 +1,7 @@
-import { statSync } from "node:fs";
+import { accessSync, constants, statSync } from "node:fs";
 import { homedir } from "node:os";
+import { dirname, join } from "node:path";
+import picomatch from "picomatch";
 import { globSync } from "tinyglobby";
 import { messageOf } from "../errors.ts";
 import { readFile, readRows } from "../evidence/ledger/formats.ts";
@@ -28,7 +30,13 @@ export function readLedgerFiles(
   for (const spec of contract.ledgers.map((whole) => narrowed(whole, wanted))) {
     const root = roots[spec.root];
     if (root === undefined || spec.path === undefined || spec.records.length === 0) continue;
-    for (const file of filesAt(root, spec.path)) {
+    let files: LedgerFile[] = [];
+    try {
+      files = filesAt(root, spec.path);
+    } catch (error) {
+      sinkFor({ path: join(root, spec.path), modifiedAt: Date.now() }).problem("unreadable", messageOf(error));
+    }
+    for (const file of files) {
       const sink = sinkFor(file);
       try {
         if (spec.format === "sqlite") readDatabase(spec, file.path, sink);
@@ -50,6 +58,8 @@ function narrowed(spec: LedgerSpec, wanted: Wanted): LedgerSpec {
 }
 
 function filesAt(root: string, glob: string): LedgerFile[] {
+  const { base, isGlob } = picomatch.scan(glob);
+  assertListable(join(root, isGlob ? base : dirname(base)));
   // A profile's own home holds the others' homes.
   const options = { cwd: root, absolute: true, dot: true, expandDirectories: false, ignore: "profiles/**" };
   const files = globSync(glob, options).flatMap((path) => {
@@ -57,6 +67,16 @@ function filesAt(root: string, glob: string): LedgerFile[] {
     return stats?.isFile() ? { path, modifiedAt: stats.mtimeMs } : [];
   });
   return files.sort((a, b) => a.modifiedAt - b.modifiedAt);
+}
+
+/** A glob passes over a folder that it may not read, as if no ledger were there. */
+function assertListable(folder: string): void {
+  try {
+    accessSync(folder, constants.R_OK | constants.X_OK);
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code !== "ENOENT" && code !== "ENOTDIR" && statSync(folder).isDirectory()) throw error;
+  }
 }
 
 /** A live read may be repeated, so the sink hears only of the one that counted. */

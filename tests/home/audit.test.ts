@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
+import { mkdtempSync, readdirSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
@@ -217,6 +217,25 @@ test("reads an installed plugin's SQLite ledger by its own contract, and its ext
   log("", [["d", "go"]]);
   expect(first()).toMatchObject({ ledger: "other", reasons: ["end-missing"] });
   expect(readdirSync(home).sort()).toEqual(["observer", "other.db", "plugins", "state.db"]);
+});
+
+test("a ledger folder that cannot be listed is a problem, not an absence", () => {
+  account();
+  symlinkSync("observer", join(home, "observer"));
+  expect(profile().problems).toContainEqual(expect.stringMatching(/observer.events.*ELOOP/));
+});
+
+test("reused call ids in later requests are new calls, however many there are", () => {
+  makeHome(home, (insert) => accountTurn(insert, "s", AT, 500));
+  const lines = turnLines("s", AT, 500).map((line) => ({ ...line, tool_call_id: "call_0" }));
+  writeIn(home, LEDGER, ledgerText(lines));
+  expect(first()).toMatchObject({
+    coverage: "exact",
+    tools: { calls: { value: 500 } },
+    preCall: { repeatedInputs: { value: 0 } },
+  });
+  writeIn(home, "observer/events/copy.jsonl", ledgerText(lines));
+  expect(first()).toMatchObject({ coverage: "aggregate-only", tools: { calls: { value: 500 } } });
 });
 
 test("text from a ledger cannot steer the terminal", () => {
