@@ -19,6 +19,8 @@ for (const name of chosen) {
   const { bench } = (await import(`./${name}.ts`)) as { bench(): Promise<Row[]> };
   console.log(`\n${name}`);
   for (const { name, value, unit, target } of await bench()) {
-    console.log(`${String(Number(value.toPrecision(3))).padStart(9)} ${unit.padEnd(5)} ${name}${target ? ` (target: ${target})` : ""}`);
+    console.log(
+      `${String(Number(value.toPrecision(3))).padStart(9)} ${unit.padEnd(5)} ${name}${target ? ` (target: ${target})` : ""}`,
+    );
   }
 }

@@ -8,13 +8,15 @@ const REAL = ["builtin:observer", "--pin", "0.19.0", "--isolation"];
 export async function bench(): Promise<Row[]> {
   build();
   const hasEngine = (await chooseIsolation("auto", console.log)) === "container";
-  for (const isolation of hasEngine ? ["process", "container"] : ["process"]) await timedRun(...REAL, isolation, "--scenario", "normal/text");
+  for (const isolation of hasEngine ? ["process", "container"] : ["process"])
+    await timedRun(...REAL, isolation, "--scenario", "normal/text");
 
   const warm = await timedRun(...REAL, "process");
   const container = hasEngine ? await timedRun(...REAL, "container") : undefined;
   const cold = await timedRun(...REAL, "process", "--cold");
   const synthetic = await timedRun("builtin:observer", "--pin", "synthetic:0.19.0", "--isolation", "process");
-  if ([cold, container ?? warm].some(({ verdicts }) => verdicts !== warm.verdicts)) throw new Error("the verdicts differ");
+  if ([cold, container ?? warm].some(({ verdicts }) => verdicts !== warm.verdicts))
+    throw new Error("the verdicts differ");
   return [
     { name: "real 0.19.0, warm", value: warm.seconds, unit: "s", target: "about 30" },
     { name: "real 0.19.0, cold", value: cold.seconds, unit: "s" },
@@ -22,7 +24,12 @@ export async function bench(): Promise<Row[]> {
     ...(container
       ? [
           { name: "real 0.19.0, in containers", value: container.seconds, unit: "s" },
-          { name: "containers, times process", value: container.seconds / warm.seconds, unit: "x", target: "at most 1.25" },
+          {
+            name: "containers, times process",
+            value: container.seconds / warm.seconds,
+            unit: "x",
+            target: "at most 1.25",
+          },
         ]
       : []),
     { name: "synthetic 0.19.0", value: synthetic.seconds, unit: "s", target: "about 5" },

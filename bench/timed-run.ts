@@ -17,5 +17,8 @@ export async function timedRun(...args: string[]): Promise<{ seconds: number; ve
   await execa(process.execPath, [COMMAND, "run", ...args, "--out", out.path]);
   const seconds = (performance.now() - start) / 1000;
   const { findings } = readResult(out.path).result;
-  return { seconds, verdicts: findings.map(({ scenario, check, verdict }) => `${scenario} ${check} ${verdict}`).join("\n") };
+  return {
+    seconds,
+    verdicts: findings.map(({ scenario, check, verdict }) => `${scenario} ${check} ${verdict}`).join("\n"),
+  };
 }

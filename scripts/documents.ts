@@ -5,7 +5,8 @@ import { packagePath } from "../harness/package-root.ts";
 export const TESTED = ["observer", "receipts", "snapshots", "hermes"];
 
 /** With no pin, the document covers the pins that CI runs. */
-export const documentFile = (name: string, pin?: string): string => packagePath("reports", `${name}${pin ? `-${pin}` : ""}.md`);
+export const documentFile = (name: string, pin?: string): string =>
+  packagePath("reports", `${name}${pin ? `-${pin}` : ""}.md`);
 
 export function runFor(name: string, out: string, pin?: string): ReturnType<typeof runSuite> {
   const plugin = name === "hermes" ? undefined : `builtin:${name}`;

@@ -1,4 +1,4 @@
-"""Entry point: `worker.py SCRATCH_DIR` supervises scenarios, and `worker.py --child FD` runs one in a new interpreter."""
+"""`worker.py SCRATCH_DIR` supervises scenarios, and `worker.py --child FD` runs one in a new interpreter."""
 
 import os
 import sys

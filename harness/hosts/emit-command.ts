@@ -3,7 +3,8 @@ import type { HostContext, StepOf } from "./host.ts";
 /** The part of a payload that a pin is declared to send. Arguments that no pin sends are deliberate, and stay. */
 export function inShapeOf(pin: HostContext["pin"], hook: string, payload: object): Record<string, unknown> {
   const declared = pin.behaviour.arguments?.[hook];
-  const sent = ([name]: [string, unknown]): boolean => !declared || declared.includes(name) || name.startsWith("added_");
+  const sent = ([name]: [string, unknown]): boolean =>
+    !declared || declared.includes(name) || name.startsWith("added_");
   return Object.fromEntries(Object.entries(payload).filter(sent));
 }
 

@@ -8,7 +8,8 @@ test("frames come out whole and in order, wherever the stream is cut", () => {
     const received = [];
     const feed = frameDecoder((channel, data) => received.push([channel, data]), 40);
     const stream = Buffer.concat(sent.map(([channel, data]) => encodeFrame(channel, data)));
-    for (let at = 0, turn = 0; at < stream.length; at += sizes[turn++ % sizes.length]) feed(stream.subarray(at, at + sizes[turn % sizes.length]));
+    for (let at = 0, turn = 0; at < stream.length; at += sizes[turn++ % sizes.length])
+      feed(stream.subarray(at, at + sizes[turn % sizes.length]));
     expect(received).toEqual(sent);
   });
   fc.assert(property, { seed: 1 });

@@ -11,7 +11,10 @@ export function encodeFrame(channel: number, data: Buffer): Buffer {
 }
 
 /** Gives a function to feed chunks to. Each byte is copied at most twice, however large its frame. */
-export function frameDecoder(onFrame: (channel: number, data: Buffer) => void, maxBytes: number): (chunk: Buffer) => void {
+export function frameDecoder(
+  onFrame: (channel: number, data: Buffer) => void,
+  maxBytes: number,
+): (chunk: Buffer) => void {
   let chunks: Buffer[] = [];
   let buffered = 0;
   let needed = HEADER_BYTES;

@@ -15,11 +15,19 @@ const QUIET: Config = {
   model_catalog: { enabled: false },
   agent: { environment_probe: false },
   auxiliary: { title_generation: { enabled: false } },
+  // It hashes a password whenever plugins are loaded.
+  plugins: { disabled: ["dashboard_auth/basic"] },
   tools: { tool_search: { enabled: "off" } },
   platform_toolsets: { api_server: ["file", "terminal"], cron: ["file", "terminal"] },
 };
 
-export const QUIET_ENVIRONMENT = { HERMES_DISABLE_LAZY_INSTALLS: "1", AWS_EC2_METADATA_DISABLED: "true" };
+export const QUIET_ENVIRONMENT = {
+  HERMES_DISABLE_LAZY_INSTALLS: "1",
+  AWS_EC2_METADATA_DISABLED: "true",
+  // No TLS connection can be made, and reading the root certificates for each new client is a third of a turn's work.
+  HERMES_SKIP_SSL_GUARD: "1",
+  SSL_CERT_DIR: "/nonexistent",
+};
 
 /** Hermes fetches a model list from the internet unless its home holds a fresh one. */
 export const MODELS_CACHE = { path: "models_dev_cache.json", data: JSON.stringify({ certify: { models: {} } }) };

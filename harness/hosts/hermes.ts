@@ -11,16 +11,34 @@ const BATCH_DEADLINE = { HERMES_CONCURRENT_TOOL_TIMEOUT_S: "1.5" };
 function create(context: HostContext): Host {
   const { child, script, endpoint } = context;
 
-  const turn = async ({ sessionId, profile, prompt, systemPrompt, replies, session, entry }: ScriptTurn): Promise<void> => {
+  const turn = async ({
+    sessionId,
+    profile,
+    prompt,
+    systemPrompt,
+    replies,
+    session,
+    entry,
+  }: ScriptTurn): Promise<void> => {
     if (entry !== "agent") {
       child.expectExit("entry");
-      await Promise.race([child.ended, child.ask("entry", { entry, prompt }).catch((error) => (child.running ? Promise.reject(error) : undefined))]);
+      await Promise.race([
+        child.ended,
+        child.ask("entry", { entry, prompt }).catch((error) => (child.running ? Promise.reject(error) : undefined)),
+      ]);
       return;
     }
     const apiKey = script.profiles.find(({ name }) => name === profile)?.apiKey ?? "";
     const options = { ...route(script.api, endpoint, apiKey), provider: "custom", model: MODEL };
     const timesOut = replies.some(({ calls }) => calls.some(({ outcome }) => outcome === "timeout"));
-    const args = { session: sessionId, profile, prompt, system: systemPrompt, options, env: timesOut ? BATCH_DEADLINE : {} };
+    const args = {
+      session: sessionId,
+      profile,
+      prompt,
+      system: systemPrompt,
+      options,
+      env: timesOut ? BATCH_DEADLINE : {},
+    };
     await child.ask("turn", args, `session-${session}`);
     await child.ask("settle");
   };

@@ -48,7 +48,8 @@ export class Watchdog {
   verdict(): string | undefined {
     const { callbackMs, silenceMs, exitMs, processMs } = this.#patience;
     const past = (since: number, limitMs: number): boolean => Date.now() - since > limitMs;
-    if ([...this.#running.values()].some(({ since }) => past(since, callbackMs))) return `a callback ran for ${callbackMs / 1000} s`;
+    if ([...this.#running.values()].some(({ since }) => past(since, callbackMs)))
+      return `a callback ran for ${callbackMs / 1000} s`;
     if (past(this.#exitAskedAt, exitMs)) return `it had not ended ${exitMs / 1000} s after it was asked to`;
     if (past(this.#lastEventAt, silenceMs)) return `nothing happened for ${silenceMs / 1000} s`;
     if (past(this.#startedAt, processMs)) return `it ran for ${processMs / 1000} s`;

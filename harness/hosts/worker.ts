@@ -91,7 +91,9 @@ export class Worker implements AsyncDisposable {
   async ask<T>(op: string, args: object = {}): Promise<T> {
     const timer = setTimeout(() => this.fail(`no answer to ${op}`), COMMAND_TIMEOUT_MS);
     try {
-      return await this.#replies.ask<T>((id) => this.send(CHANNEL.supervisor, Buffer.from(JSON.stringify({ id, op, args }))));
+      return await this.#replies.ask<T>((id) =>
+        this.send(CHANNEL.supervisor, Buffer.from(JSON.stringify({ id, op, args }))),
+      );
     } finally {
       clearTimeout(timer);
     }

@@ -5,7 +5,11 @@ import type { RunResult } from "../verdict/result.ts";
 import { type CheckOptions, checkRun } from "./check-run.ts";
 
 /** Writes a stored run's failures into its contract as limitations. They count once each has a reason. */
-export async function acceptRun(dir: string, options: CheckOptions & { reason?: string }, notify: (text: string) => void): Promise<RunResult> {
+export async function acceptRun(
+  dir: string,
+  options: CheckOptions & { reason?: string },
+  notify: (text: string) => void,
+): Promise<RunResult> {
   const contract = options.contract ?? readManifest(dir).contractFile;
   if (!contract) throw new InputError("this run had no contract; write one with `hermes-certify init`, and run again");
   const result = await checkRun(dir, { ...options, contract });

@@ -14,10 +14,16 @@ export type Census = Omit<Events["census"], "moment">;
 type Counts = Omit<Census, "health">;
 
 /** What the subject holds. Given `expected`, waits a while for it to hold no more than that. */
-export async function takeCensus(child: Child, worker: Worker, healthGlobs: string[], expected?: Pick<Counts, "threads" | "openFiles">): Promise<Census> {
+export async function takeCensus(
+  child: Child,
+  worker: Worker,
+  healthGlobs: string[],
+  expected?: Pick<Counts, "threads" | "openFiles">,
+): Promise<Census> {
   const deadline = Date.now() + SETTLE_MS;
   const exceeds = ({ threads, openFiles }: Counts): boolean =>
-    expected !== undefined && (threads.length > expected.threads.length || openFiles.length > expected.openFiles.length);
+    expected !== undefined &&
+    (threads.length > expected.threads.length || openFiles.length > expected.openFiles.length);
   let counts = await child.ask<Counts>("census");
   while (exceeds(counts) && Date.now() < deadline) {
     await sleep(POLL_MS);

@@ -5,12 +5,12 @@ import { RunFolder } from "../evidence/run-folder.ts";
 import { readManifest } from "../evidence/run-store.ts";
 import { type Contract, contractSchema } from "../spec/contract.ts";
 import { loadPinCatalog } from "../spec/pins-catalog.ts";
+import { STORAGE_FAULTS } from "../spec/vocabulary.ts";
 import { loadYaml } from "../spec/yaml-file.ts";
 import { judgeRun } from "../verdict/judge.ts";
 import type { RunResult } from "../verdict/result.ts";
 import { faultRefusal } from "./faults.ts";
 import { publishRun } from "./publish.ts";
-import { STORAGE_FAULTS } from "../spec/vocabulary.ts";
 
 export interface CheckOptions {
   /** Judge by this contract, in place of the one that the run used. */
@@ -51,7 +51,12 @@ function withContract(manifest: RunManifest, file: string): RunManifest {
   const [before, after] = [recordedParts(manifest.contract), recordedParts(contract)];
   const changed = Object.keys(after).find((part) => !isDeepStrictEqual(before[part], after[part]));
   if (changed) throw new InputError(`${file} changes ${changed}, so the stored evidence cannot show it; run again`);
-  return { ...manifest, contract, contractFile: file, contractGiven: manifest.contractGiven || file !== manifest.contractFile };
+  return {
+    ...manifest,
+    contract,
+    contractFile: file,
+    contractGiven: manifest.contractGiven || file !== manifest.contractFile,
+  };
 }
 
 function withPins(manifest: RunManifest, pinsFile: string): RunManifest {

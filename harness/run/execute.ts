@@ -46,7 +46,10 @@ export function depthFor(script: Script): Depth {
 async function warm(worker: Worker, { pin, script }: Execution): Promise<boolean> {
   const needed = DEPTHS.indexOf(depthFor(script));
   for (const depth of DEPTHS.slice(DEPTHS.indexOf(worker.depth) + 1, needed + 1)) {
-    await worker.reset(Object.values(BOX), homeFiles(BOX.hermes, hermesConfig(route("chat", worker.endpoint, "none"), [])));
+    await worker.reset(
+      Object.values(BOX),
+      homeFiles(BOX.hermes, hermesConfig(route("chat", worker.endpoint, "none"), [])),
+    );
     const environment = baseEnvironment(worker.boxRoot, worker.endpoint);
     worker.canFork &&= await worker.ask<boolean>("warm", { host: pin.host, depth, environment });
     worker.depth = depth;
@@ -60,7 +63,15 @@ export async function execute(worker: Worker, execution: Execution): Promise<Rec
   const { boxRoot, endpoint } = worker;
   const pluginName = execution.subject.name;
   const cold = execution.cold || !(await warm(worker, execution));
-  const stage = buildStage({ script, contract, subject: control ? undefined : execution.subject, beside, packagesDir, boxRoot, endpoint });
+  const stage = buildStage({
+    script,
+    contract,
+    subject: control ? undefined : execution.subject,
+    beside,
+    packagesDir,
+    boxRoot,
+    endpoint,
+  });
   await worker.reset(stage.folders, stage.files);
 
   const journal = new Journal();
@@ -81,7 +92,18 @@ export async function execute(worker: Worker, execution: Execution): Promise<Rec
       onOutput: (channel, data) => outputs[channel === CHANNEL.stdout ? "stdout" : "stderr"].add(data),
       onConnection: (socket) => provider.accept(socket),
     });
-    return { child, host: HOSTS[pin.host].create({ pin, script, child, journal, endpoint, enabled: stage.enabled, configs: stage.configs }) };
+    return {
+      child,
+      host: HOSTS[pin.host].create({
+        pin,
+        script,
+        child,
+        journal,
+        endpoint,
+        enabled: stage.enabled,
+        configs: stage.configs,
+      }),
+    };
   };
   const healthGlobs = ledgerGlobs(contract, [...stage.enabled.keys()], pluginName)
     .filter(({ spec }) => spec.format !== "sqlite" && spec.records.some(({ event }) => event === "health"))

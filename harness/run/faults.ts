@@ -29,12 +29,15 @@ function targets(fault: StorageFault, contract: Contract, profiles: string[], pl
 export function faultRefusal(fault: StorageFault, contract: Contract): string | undefined {
   if (fault === "torn-line") return undefined;
   if (fault === "stalled-sink") {
-    const exports = contract.ledgers.some(({ format }) => format === "otlp") || contract.allow.connections.includes("export");
+    const exports =
+      contract.ledgers.some(({ format }) => format === "otlp") || contract.allow.connections.includes("export");
     return exports ? undefined : "the contract declares no exports";
   }
   if (targets(fault, contract, ["default"], "plugin").length > 0) return undefined;
   if (fault === "aged-ledger") return "the contract promises no retention of ledger files";
-  return fault === "locked-database" ? "the contract declares no database of its own" : "the contract declares no ledger folder";
+  return fault === "locked-database"
+    ? "the contract declares no database of its own"
+    : "the contract declares no ledger folder";
 }
 
 /** Says whether there was anything to break. */
@@ -47,7 +50,12 @@ export async function injectFault(
     provider.stallExports();
     return true;
   }
-  const globs = targets(fault, contract, script.profiles.map(({ name }) => name), pluginName);
+  const globs = targets(
+    fault,
+    contract,
+    script.profiles.map(({ name }) => name),
+    pluginName,
+  );
   if (fault === "blocked-folder") {
     const [folder] = globs;
     if (folder) await worker.write({ path: folder, data: "", mode: 0o600 });

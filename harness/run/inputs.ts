@@ -40,7 +40,8 @@ async function resolveBeside(sources: string[], subject: Subject | null, place: 
     const other = await resolveSubject({ ...place, source, baseDir: process.cwd() });
     const { name } = other.record;
     if (other.kind !== "folder") throw new InputError(`--beside ${source}: give a plugin folder, not a package`);
-    if (all.some(({ record }) => record.name === name)) throw new InputError(`--beside ${source}: two plugins are named ${name}`);
+    if (all.some(({ record }) => record.name === name))
+      throw new InputError(`--beside ${source}: two plugins are named ${name}`);
     all.push(other);
   }
   return all.slice(1);

@@ -59,5 +59,6 @@ function store(folder: RunFolder, dir: string, { recording, contents }: Recorded
 }
 
 function mustAdd(folder: RunFolder, path: string, value: object): void {
-  if (!folder.add(path, JSON.stringify(value))) throw new InputError(`${folder.dir}/${path} is in the way; give another --out`);
+  if (!folder.add(path, JSON.stringify(value)))
+    throw new InputError(`${folder.dir}/${path} is in the way; give another --out`);
 }

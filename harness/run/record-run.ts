@@ -17,7 +17,10 @@ import { type Installable, probePlugin } from "./stage.ts";
 
 const installable = ({ record, files }: Subject): Installable => ({ name: record.name, files });
 
-function manifestOf({ subject, beside, contract, contractFile, suite, catalog }: Inputs, options: RunOptions): RunManifest {
+function manifestOf(
+  { subject, beside, contract, contractFile, suite, catalog }: Inputs,
+  options: RunOptions,
+): RunManifest {
   const { seed = 1, repeat = 1, scenarios: filter = [], shard, pinsFile } = options;
   return {
     format: 1,

@@ -37,7 +37,13 @@ export interface Stage {
 
 function ownPlugin(folder: string, name: string): Installable {
   const code = readFileSync(packagePath("harness", "driver", "plugins", folder, "__init__.py"));
-  return { name, files: [{ path: "__init__.py", data: code }, { path: "plugin.yaml", data: `name: ${name}\n` }] };
+  return {
+    name,
+    files: [
+      { path: "__init__.py", data: code },
+      { path: "plugin.yaml", data: `name: ${name}\n` },
+    ],
+  };
 }
 
 export const probePlugin = (): Installable => ownPlugin("probe", "certify-probe");
@@ -69,8 +75,14 @@ export function buildStage({ script, contract, subject, beside, packagesDir, box
     role: name,
   }));
   const expand = <T>(value: T, profileHome: string): T => {
-    const places = { endpoint, profile: `${boxRoot}/${profileHome}`, home: `${boxRoot}/${BOX.home}`, work: `${boxRoot}/${BOX.work}` };
-    const fill = (text: string): string => text.replace(/\{(endpoint|profile|home|work)\}/g, (_, name: keyof typeof places) => places[name]);
+    const places = {
+      endpoint,
+      profile: `${boxRoot}/${profileHome}`,
+      home: `${boxRoot}/${BOX.home}`,
+      work: `${boxRoot}/${BOX.work}`,
+    };
+    const fill = (text: string): string =>
+      text.replace(/\{(endpoint|profile|home|work)\}/g, (_, name: keyof typeof places) => places[name]);
     return JSON.parse(JSON.stringify(value), (_, item) => (typeof item === "string" ? fill(item) : item));
   };
 
@@ -86,7 +98,9 @@ export function buildStage({ script, contract, subject, beside, packagesDir, box
     configs[name] = hermesConfig(route(script.api, endpoint, apiKey), names, own.config, script.config);
     files.push(
       ...homeFiles(home, configs[name]),
-      ...plugins.flatMap((plugin) => plugin.files.map((file) => ({ ...file, path: `${home}/plugins/${plugin.name}/${file.path}` }))),
+      ...plugins.flatMap((plugin) =>
+        plugin.files.map((file) => ({ ...file, path: `${home}/plugins/${plugin.name}/${file.path}` })),
+      ),
       ...Object.entries(own.files).map(([path, data]) => ({ path: `${home}/${path}`, data, mode: 0o600 })),
     );
   }
@@ -96,14 +110,19 @@ export function buildStage({ script, contract, subject, beside, packagesDir, box
   const setup = {
     box: boxRoot,
     homes: Object.fromEntries(script.profiles.map(({ name, home }) => [name, home])),
-    roles: Object.fromEntries([...companions.map(({ name, role }) => [name, role]), ...(subject ? [[subject.name, "subject"]] : [])]),
+    roles: Object.fromEntries([
+      ...companions.map(({ name, role }) => [name, role]),
+      ...(subject ? [[subject.name, "subject"]] : []),
+    ]),
     subjectRoots: subject ? [...subjectFolders, ...(packagesDir ? [packagesDir] : [])] : [],
     packagesDir: subject && packagesDir,
     turns: Object.fromEntries(script.turns.map(({ marker, id }) => [marker, id])),
     tools: [...new Set(["read_file", ...calls.map(({ tool }) => tool)])],
     spills: calls.flatMap(({ spill }) => spill ?? []),
     hangingCalls: calls.filter(({ outcome }) => outcome === "timeout").map(({ id }) => id),
-    dryResults: Object.fromEntries(calls.filter(({ dry }) => dry).map(({ id, result }) => [id, JSON.stringify(result)])),
+    dryResults: Object.fromEntries(
+      calls.filter(({ dry }) => dry).map(({ id, result }) => [id, JSON.stringify(result)]),
+    ),
   };
   const environment = { ...expand(contract.plugin.env, BOX.hermes), ...baseEnvironment(boxRoot, endpoint) };
   return { folders: Object.values(BOX), files, environment, enabled, configs, setup };

@@ -55,7 +55,8 @@ export class StepRunner {
       journal.add({ type: "step-start", step: step.id });
       journal.add({ type: "step-end", step: step.id, outcome: (await this.#perform(step, rivals)) ?? "done" });
     } catch (error) {
-      if (error instanceof CommandError) journal.add({ type: "step-end", step: step.id, outcome: "failed", detail: error.message });
+      if (error instanceof CommandError)
+        journal.add({ type: "step-end", step: step.id, outcome: "failed", detail: error.message });
       throw error;
     }
   }
@@ -106,7 +107,13 @@ export class StepRunner {
         return void this.#hold?.release();
       case "interrupt": {
         const turns = this.#context.script.turns.filter(({ sessionId }) => sessionId === step.session);
-        const calls = new Set(turns.flatMap(({ replies }) => replies.flatMap((reply) => reply.calls.filter(({ outcome }) => outcome === "cancelled").map(({ id }) => id))));
+        const calls = new Set(
+          turns.flatMap(({ replies }) =>
+            replies.flatMap((reply) =>
+              reply.calls.filter(({ outcome }) => outcome === "cancelled").map(({ id }) => id),
+            ),
+          ),
+        );
         const running = journal.first((event) => event.type === "executed" && calls.has(event.call ?? ""));
         if (!(await Promise.race([running, rivals.then(() => false)]))) return "idle";
         return void (await host.interrupt(step.session));

@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs";
-import { dirname, relative, resolve } from "node:path";
-import { InputError } from "../errors.ts";
+import { dirname, resolve } from "node:path";
 import { packagePath } from "../package-root.ts";
 import { type Contract, contractSchema, strictContract } from "../spec/contract.ts";
 import { loadYaml } from "../spec/yaml-file.ts";
@@ -19,9 +18,15 @@ export async function findTested(
   options: Omit<SubjectOptions, "source" | "baseDir">,
 ): Promise<Tested> {
   const given = named === undefined ? undefined : loadYaml(named, contractSchema);
-  if (plugin === undefined && named === undefined) return { subject: null, contract: strictContract(), contractFile: null };
+  if (plugin === undefined && named === undefined)
+    return { subject: null, contract: strictContract(), contractFile: null };
   const baseDir = plugin === undefined ? dirname(resolve(named ?? "")) : process.cwd();
-  const subject = await resolveSubject({ ...options, baseDir, source: plugin ?? given?.plugin.source ?? ".", name: given?.plugin.name });
+  const subject = await resolveSubject({
+    ...options,
+    baseDir,
+    source: plugin ?? given?.plugin.source ?? ".",
+    name: given?.plugin.name,
+  });
   if (given) return { subject, contract: given, contractFile: named ?? null };
   const wellKnown = packagePath("subjects", "contracts", `${subject.record.name}.yaml`);
   const file = subject.contractFile ?? (existsSync(wellKnown) ? wellKnown : undefined);

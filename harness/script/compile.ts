@@ -23,11 +23,13 @@ export function compileScript(scenario: Scenario, seed: number, contract: Contra
     const id = `step${++count}`;
     if (spec.turn) {
       const turn = writer.turn(spec.turn);
-      if (awaitingCall) awaitingCall.hold.call = turn.replies.flatMap(({ calls }) => calls)[awaitingCall.ordinal - 1]?.id;
+      if (awaitingCall)
+        awaitingCall.hold.call = turn.replies.flatMap(({ calls }) => calls)[awaitingCall.ordinal - 1]?.id;
       awaitingCall = undefined;
       return [{ id, kind: "turn", turn: turn.id }];
     }
-    if (spec.parallel) return [{ id, kind: "parallel", branches: spec.parallel.map((steps) => steps.flatMap(compileStep)) }];
+    if (spec.parallel)
+      return [{ id, kind: "parallel", branches: spec.parallel.map((steps) => steps.flatMap(compileStep)) }];
     if (spec.hold) {
       const { call, ...rest } = spec.hold;
       const hold: ScriptStep = { id, kind: "hold", ...rest };
@@ -49,13 +51,17 @@ export function compileScript(scenario: Scenario, seed: number, contract: Contra
     if (spec.reload) return [{ id, kind: "reload", ...spec.reload }];
     if (spec.unload) return [{ id, kind: "unload", ...spec.unload }];
     if (spec.interrupt) return [{ id, kind: "interrupt", session: writer.sessionId(spec.interrupt.session) }];
-    if (spec.compress) return [{ id, kind: "compress", ...spec.compress, session: writer.sessionId(spec.compress.session) }];
+    if (spec.compress)
+      return [{ id, kind: "compress", ...spec.compress, session: writer.sessionId(spec.compress.session) }];
     if (spec.fault) return [{ id, kind: "fault", fault: spec.fault }];
     return [{ id, kind: spec.held ? "held" : spec.kill ? "kill" : "exit" }];
   };
 
   const steps = scenario.steps.flatMap(compileStep);
-  const declared = new Map([[LAUNCH_PROFILE, true], ...scenario.profiles.map(({ name, subject }) => [name, subject] as const)]);
+  const declared = new Map([
+    [LAUNCH_PROFILE, true],
+    ...scenario.profiles.map(({ name, subject }) => [name, subject] as const),
+  ]);
   const profiles = [...declared].map(([name, subject]) => ({
     name,
     subject,
@@ -64,7 +70,14 @@ export function compileScript(scenario: Scenario, seed: number, contract: Contra
   }));
   const auxiliary = Array.from({ length: AUXILIARY_REPLIES }, (_, index): ScriptReply => {
     const id = `auxiliary${index + 1}`;
-    return { id, kind: "ok", httpStatus: 200, text: `A short note, number ${index + 1}`, calls: [], usage: planter.usage() };
+    return {
+      id,
+      kind: "ok",
+      httpStatus: 200,
+      text: `A short note, number ${index + 1}`,
+      calls: [],
+      usage: planter.usage(),
+    };
   });
   const { id, title, api, companions, config } = scenario;
   return {

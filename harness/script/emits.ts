@@ -1,5 +1,5 @@
-import { contentArguments, hookPayload } from "../spec/synthetic-payloads.ts";
 import type { StepSpec } from "../spec/scenario.ts";
+import { contentArguments, hookPayload } from "../spec/synthetic-payloads.ts";
 import { hookUsage } from "./hook-usage.ts";
 import type { Planter } from "./planter.ts";
 import type { SeededRandom } from "./random.ts";
@@ -68,8 +68,19 @@ export function writeEmit(
     const own = (name: string): string | undefined => (name in payload ? `${payload[name]}_${index}` : undefined);
     const sessionId = payload.session_id as string | undefined;
     const ids = { sessionId, callId: own("tool_call_id"), requestId: own("api_request_id") };
-    return { id: `${id}.${index + 1}`, hook, profile, shape, burst: count > 1, ...ids, ...("usage" in payload && { usage }) };
+    return {
+      id: `${id}.${index + 1}`,
+      hook,
+      profile,
+      shape,
+      burst: count > 1,
+      ...ids,
+      ...("usage" in payload && { usage }),
+    };
   });
   const names = contentArguments().filter((name) => name in payload);
-  return { step: { id, kind: "emit", hook, profile, shape, payload, content: names, emits: emits.map((emit) => emit.id) }, emits };
+  return {
+    step: { id, kind: "emit", hook, profile, shape, payload, content: names, emits: emits.map((emit) => emit.id) },
+    emits,
+  };
 }

@@ -50,7 +50,8 @@ export class Planter {
         return filled.get(slot) as string;
       });
       const [contentClass] = classes;
-      if (contentClass && result.length < 1000) this.contents.push({ text: result, contentClass, origin: owner.origin });
+      if (contentClass && result.length < 1000)
+        this.contents.push({ text: result, contentClass, origin: owner.origin });
       return result;
     };
     const walk = (value: unknown): unknown => {

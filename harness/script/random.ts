@@ -12,7 +12,9 @@ export class SeededRandom {
   }
 
   #bytes(): Buffer {
-    return createHash("sha256").update(`${this.#key}:${this.#draws++}`).digest();
+    return createHash("sha256")
+      .update(`${this.#key}:${this.#draws++}`)
+      .digest();
   }
 
   /** From `min` up to, but not including, `max`. */

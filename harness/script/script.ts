@@ -134,7 +134,15 @@ export type ScriptStep = { id: string } & (
   | { kind: "release"; afterMs: number }
   | { kind: "reload"; profile: string }
   | { kind: "unload"; profile: string }
-  | { kind: "emit"; emits: string[]; hook: string; profile: string; shape: PayloadShape; payload: Record<string, unknown>; content: string[] }
+  | {
+      kind: "emit";
+      emits: string[];
+      hook: string;
+      profile: string;
+      shape: PayloadShape;
+      payload: Record<string, unknown>;
+      content: string[];
+    }
   | { kind: "command"; profile: string; run: string; expect: string[] }
   /** Interrupts a session, by its id, once one of its tools is running. */
   | { kind: "interrupt"; session: string }

@@ -85,12 +85,21 @@ export class TurnWriter {
     if (spec.use === "contract-blocks" || spec.use === "contract-allows") {
       const guard = spec.use;
       const calls = guard === "contract-blocks" ? this.guard.blocks : this.guard.allows;
-      if (this.guard.blocks.length + this.guard.allows.length === 0) throw new NotApplicable("the contract declares no guard");
+      if (this.guard.blocks.length + this.guard.allows.length === 0)
+        throw new NotApplicable("the contract declares no guard");
       // What a guard must block may be dangerous, so these calls never reach a real tool.
-      return calls.map((call) => ({ ...this.#call(turn, newId(), guard, toolFixtureSchema.parse({ ...call, dry: true })), guard }));
+      return calls.map((call) => ({
+        ...this.#call(turn, newId(), guard, toolFixtureSchema.parse({ ...call, dry: true })),
+        guard,
+      }));
     }
     const fixture = spec.fixture ?? (toolFixtures().get(spec.use ?? "") as ToolFixture);
-    return [{ ...this.#call(turn, newId(), spec.use ?? fixture.tool, fixture), ...(spec.forbidden && { guard: "forbidden" }) }];
+    return [
+      {
+        ...this.#call(turn, newId(), spec.use ?? fixture.tool, fixture),
+        ...(spec.forbidden && { guard: "forbidden" }),
+      },
+    ];
   }
 
   #call(turn: ScriptTurn, id: string, name: string, template: ToolFixture): ScriptCall {

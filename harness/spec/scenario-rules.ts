@@ -10,7 +10,8 @@ type Path = PropertyKey[];
 export function checkReferences(scenario: ScenarioSpec, context: z.RefinementCtx): void {
   const refuse = (path: Path, message: string): void => context.addIssue({ code: "custom", path, message });
   const among = (path: Path, value: string | undefined, values: string[]): void => {
-    if (value !== undefined && !values.includes(value)) context.addIssue({ code: "invalid_value", path, input: value, values });
+    if (value !== undefined && !values.includes(value))
+      context.addIssue({ code: "invalid_value", path, input: value, values });
   };
   const profiles = [...new Set(["default", ...scenario.profiles.map(({ name }) => name)])];
   const sessions = new Map<string, string>();
@@ -26,13 +27,15 @@ export function checkReferences(scenario: ScenarioSpec, context: z.RefinementCtx
 
   const checkDialogue = ({ calls, replies }: Pick<TurnSpec, "calls" | "replies">, path: Path): void => {
     for (const [index, call] of calls.entries()) checkCall(call, [...path, "calls", index]);
-    for (const [index, reply] of replies.entries()) checkDialogue({ calls: reply.calls, replies: [] }, [...path, "replies", index]);
+    for (const [index, reply] of replies.entries())
+      checkDialogue({ calls: reply.calls, replies: [] }, [...path, "replies", index]);
   };
 
   const checkTurn = (turn: TurnSpec, path: Path, parallel: boolean): void => {
     checkDialogue(turn, path);
     const profile = sessions.get(turn.session) ?? turn.profile;
-    if (profile !== turn.profile) refuse(path, `session ${turn.session} belongs to profile ${profile}; name another session`);
+    if (profile !== turn.profile)
+      refuse(path, `session ${turn.session} belongs to profile ${profile}; name another session`);
     sessions.set(turn.session, profile);
     if (turn.entry !== "agent" && (parallel || turn.profile !== "default")) {
       refuse([...path, "entry"], "an entry point runs alone, in the default profile");
@@ -45,14 +48,16 @@ export function checkReferences(scenario: ScenarioSpec, context: z.RefinementCtx
     }
     if (step.turn) checkTurn(step.turn, [...path, "turn"], parallel);
     if (step.emit) among([...path, "emit", "hook"], step.emit.hook, templatedHooks());
-    for (const kind of ["interrupt", "compress"] as const) among([...path, kind, "session"], step[kind]?.session, [...sessions.keys()]);
+    for (const kind of ["interrupt", "compress"] as const)
+      among([...path, kind, "session"], step[kind]?.session, [...sessions.keys()]);
     if (step.hold) {
       among([...path, "hold", "hook"], step.hold.hook, [...templatedHooks(), "register"]);
       among([...path, "hold", "plugin"], step.hold.plugin, ["subject", ...scenario.companions.map(({ name }) => name)]);
       holding = true;
     }
     if ((step.held || step.release) && !holding) refuse(path, "no hold comes before this step");
-    if ((step.held || step.interrupt) && !parallel) refuse(path, "this step waits for another, so it belongs in `parallel`");
+    if ((step.held || step.interrupt) && !parallel)
+      refuse(path, "this step waits for another, so it belongs in `parallel`");
     for (const [branch, steps] of (step.parallel ?? []).entries()) {
       for (const [index, inner] of steps.entries()) checkStep(inner, [...path, "parallel", branch, index], true);
     }

@@ -46,7 +46,12 @@ export type ChildSpec = z.infer<typeof childSchema>;
 const callSchema = shorthand("use", z.strictObject({ ...plainCall, delegate: z.array(childSchema).min(1).optional() }));
 export type CallSpec = z.infer<typeof callSchema>;
 
-const turnSchema = z.strictObject({ session, profile, entry: z.enum(ENTRY_POINTS).default("agent"), ...dialogue(callSchema) });
+const turnSchema = z.strictObject({
+  session,
+  profile,
+  entry: z.enum(ENTRY_POINTS).default("agent"),
+  ...dialogue(callSchema),
+});
 export type TurnSpec = z.infer<typeof turnSchema>;
 
 const nothing = z.strictObject({});
@@ -91,17 +96,27 @@ const simpleSteps = {
 function step<Shape extends z.ZodRawShape>(shape: Shape) {
   const expand = (value: unknown): unknown => {
     if (typeof value === "string") return { [value.toLowerCase()]: {} };
-    const empty = typeof value === "object" && value !== null && Object.entries(value).find(([, item]) => item === null);
+    const empty =
+      typeof value === "object" && value !== null && Object.entries(value).find(([, item]) => item === null);
     return empty ? { ...value, [empty[0]]: {} } : value;
   };
   const one = (value: object): boolean => Object.keys(value).length === 1;
   const message = `a step is exactly one of: ${Object.keys(shape).join(", ")}`;
-  return z.preprocess(expand, z.strictObject(shape).partial().refine(one, { error: message, when: ({ issues }) => issues.length === 0 }));
+  return z.preprocess(
+    expand,
+    z
+      .strictObject(shape)
+      .partial()
+      .refine(one, { error: message, when: ({ issues }) => issues.length === 0 }),
+  );
 }
 
 const stepSchema = step({
   ...simpleSteps,
-  parallel: z.array(z.array(step(simpleSteps)).min(1)).min(2).describe("Lists of steps that run at once."),
+  parallel: z
+    .array(z.array(step(simpleSteps)).min(1))
+    .min(2)
+    .describe("Lists of steps that run at once."),
   fault: z.enum(STORAGE_FAULTS),
   exit: nothing,
   kill: nothing,
@@ -116,7 +131,12 @@ export const scenarioSchema = z.strictObject({
     .default([])
     .describe("Profiles beside `default`, the launch profile, which may be listed too."),
   companions: z
-    .array(shorthand("name", z.strictObject({ name: z.enum(COMPANIONS), order: z.enum(["before", "after"]).default("before") })))
+    .array(
+      shorthand(
+        "name",
+        z.strictObject({ name: z.enum(COMPANIONS), order: z.enum(["before", "after"]).default("before") }),
+      ),
+    )
     .default([]),
   config: z.record(z.string(), z.json()).default({}).describe("Merged into each profile's config.yaml."),
   steps: z.array(stepSchema).min(1),

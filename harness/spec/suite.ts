@@ -43,7 +43,9 @@ export function loadSuite(contractDir?: string): Suite {
   const folder = contractDir === undefined ? bundled : join(contractDir, "scenarios");
   const own = folder !== bundled && existsSync(folder) ? loadFolder(folder, "own/") : [];
   const scenarios = [...loadFolder(bundled, ""), ...own];
-  const digest = createHash("sha256").update(JSON.stringify([scenarios, allPayloads()])).digest("hex");
+  const digest = createHash("sha256")
+    .update(JSON.stringify([scenarios, allPayloads()]))
+    .digest("hex");
   return { scenarios, digest };
 }
 

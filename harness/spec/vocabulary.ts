@@ -86,5 +86,11 @@ export const PAYLOAD_SHAPES = [
 ] as const;
 export type PayloadShape = (typeof PAYLOAD_SHAPES)[number];
 
-export const STORAGE_FAULTS = ["blocked-folder", "locked-database", "stalled-sink", "torn-line", "aged-ledger"] as const;
+export const STORAGE_FAULTS = [
+  "blocked-folder",
+  "locked-database",
+  "stalled-sink",
+  "torn-line",
+  "aged-ledger",
+] as const;
 export type StorageFault = (typeof STORAGE_FAULTS)[number];

@@ -5,7 +5,13 @@ import { cover } from "./limitations.ts";
 const word = fc.constantFrom("a", "b", "c");
 const words = fc.uniqueArray(word, { minLength: 1 });
 const gaps = fc.array(
-  fc.record({ on: word, cause: fc.option(word, { nil: undefined }), blame: fc.constantFrom("plugin", "hermes"), id: word, seen: word }),
+  fc.record({
+    on: word,
+    cause: fc.option(word, { nil: undefined }),
+    blame: fc.constantFrom("plugin", "hermes"),
+    id: word,
+    seen: word,
+  }),
   { maxLength: 12 },
 );
 const limitations = fc.array(
@@ -25,12 +31,17 @@ const fits = ({ owner, checks, scenarios, bound }, { on, cause, blame }) =>
   (bound.causes?.includes(cause) ?? true) &&
   (owner === "plugin" || blame === "hermes");
 
-const holds = (predicate) => fc.assert(fc.property(gaps, limitations, (some, limits) => predicate(some, limits, cover(some, "a", "x/one", limits))), { seed: 1, numRuns: 500 });
+const holds = (predicate) =>
+  fc.assert(
+    fc.property(gaps, limitations, (some, limits) => predicate(some, limits, cover(some, "a", "x/one", limits))),
+    { seed: 1, numRuns: 500 },
+  );
 
 test("each gap is covered once or left, and no limitation takes more than its bound or than fit it", () =>
   holds((some, _, { uncovered, covered }) => {
     expect(uncovered.length + [...covered.values()].reduce((sum, count) => sum + count, 0)).toBe(some.length);
-    for (const [limit, count] of covered) expect(count).toBeLessThanOrEqual(Math.min(limit.bound.max, some.filter((gap) => fits(limit, gap)).length));
+    for (const [limit, count] of covered)
+      expect(count).toBeLessThanOrEqual(Math.min(limit.bound.max, some.filter((gap) => fits(limit, gap)).length));
   }));
 
 test("a gap that nothing fits is left, and any other only when all that fit it are spent", () =>
@@ -39,6 +50,7 @@ test("a gap that nothing fits is left, and any other only when all that fit it a
       const fitting = limits.filter((limit) => fits(limit, gap));
       if (fitting.length === 0) expect(uncovered).toContain(gap);
       if (!uncovered.includes(gap)) continue;
-      for (const limit of fitting) expect([covered.get(limit), exceeded.includes(limit)]).toEqual([limit.bound.max, true]);
+      for (const limit of fitting)
+        expect([covered.get(limit), exceeded.includes(limit)]).toEqual([limit.bound.max, true]);
     }
   }));

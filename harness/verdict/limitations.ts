@@ -19,7 +19,10 @@ export function namesPin(glob: string, names: string[]): boolean {
 
 export function limitationsFor(pin: PinRecord, contract: Limitation[]): OwnedLimitation[] {
   const own = contract.filter(({ pins }) => !pins || pins.some((glob) => namesPin(glob, pinNames(pin))));
-  return [...pin.limitations.map((each) => ({ ...each, owner: "hermes" as const })), ...own.map((each) => ({ ...each, owner: "plugin" as const }))];
+  return [
+    ...pin.limitations.map((each) => ({ ...each, owner: "hermes" as const })),
+    ...own.map((each) => ({ ...each, owner: "plugin" as const })),
+  ];
 }
 
 export function inScope({ scenarios }: Limitation, scenario: string): boolean {
@@ -44,7 +47,9 @@ export function cover(gaps: Gap[], check: string, scenario: string, limitations:
   const covered = new Map<OwnedLimitation, number>();
   const exceeded = new Set<OwnedLimitation>();
   const uncovered = gaps.filter((gap) => {
-    const fitting = candidates.filter((each) => withinBound(each, gap) && (each.owner === "plugin" || gap.blame === "hermes"));
+    const fitting = candidates.filter(
+      (each) => withinBound(each, gap) && (each.owner === "plugin" || gap.blame === "hermes"),
+    );
     const taker = fitting.find((each) => (covered.get(each) ?? 0) < each.bound.max);
     if (taker) covered.set(taker, (covered.get(taker) ?? 0) + 1);
     else for (const each of fitting) exceeded.add(each);

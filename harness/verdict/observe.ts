@@ -31,7 +31,10 @@ export interface Observed {
 
 const NOTHING: Observed = { observations: [], whole: false, coverage: [], registered: [], measured: [], timings: [] };
 
-const only = (observation: Observation): Observed => ({ ...NOTHING, observations: [{ check: RUN_CHECKS.scenario, observation }] });
+const only = (observation: Observation): Observed => ({
+  ...NOTHING,
+  observations: [{ check: RUN_CHECKS.scenario, observation }],
+});
 
 export function observeCell(runDir: string, manifest: RunManifest, cell: Cell): Observed {
   const unavailable = manifest.pins.find(({ name }) => name === cell.pin)?.unavailable;
@@ -50,14 +53,19 @@ export function observeEvidence(evidence: Evidence): Observed {
   const problem = unplayed(evidence);
   if (problem) return only(inconclusive(`with no plugin, ${problem}`, "hermes"));
   const lacking = syntheticLacks(evidence);
-  if (lacking) return only(inconclusive(`the plugin needs ${lacking}, which the synthetic host does not offer; run it on real Hermes`));
+  if (lacking)
+    return only(
+      inconclusive(`the plugin needs ${lacking}, which the synthetic host does not offer; run it on real Hermes`),
+    );
 
   const broken = stoppedEarly(evidence.run) !== undefined || loadsOf(evidence).some(({ error }) => error !== null);
   const registered = distinct(registrationsOf(evidence.run).map(({ kind, name }) => (name ? `${kind}:${name}` : kind)));
   const observations = (broken ? CHECKS.filter(({ id }) => STILL_MEANINGFUL.test(id)) : CHECKS).flatMap((check) => {
     const observation = check.observe(evidence);
     // A plugin that crashed or never loaded has been shown to do wrong, but never to do right.
-    const unearned = broken && (observation?.outcome === "skipped" || (observation?.outcome === "judged" && observation.gaps.length === 0));
+    const unearned =
+      broken &&
+      (observation?.outcome === "skipped" || (observation?.outcome === "judged" && observation.gaps.length === 0));
     return observation && !unearned ? { check, observation: compact(observation) } : [];
   });
   if (broken) return { ...NOTHING, observations, registered };
@@ -88,5 +96,8 @@ function syntheticLacks(evidence: Evidence): string | undefined {
 function compact(observation: Observation): Observation {
   if (observation.outcome !== "judged") return observation;
   if (observation.exercised.length === 0) return inconclusive("the check saw no trigger");
-  return { ...observation, exercised: [...new Map(observation.exercised.map((each) => [`${each.on} ${each.cause}`, each])).values()] };
+  return {
+    ...observation,
+    exercised: [...new Map(observation.exercised.map((each) => [`${each.on} ${each.cause}`, each])).values()],
+  };
 }

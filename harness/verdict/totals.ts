@@ -10,7 +10,9 @@ export function totalCoverage(all: Coverage[]): Coverage[] {
     return {
       ...rows[0],
       expected: sum(({ expected }) => expected),
-      buckets: Object.fromEntries(DELIVERY_BUCKETS.map((bucket) => [bucket, sum(({ buckets }) => buckets[bucket])])) as Coverage["buckets"],
+      buckets: Object.fromEntries(
+        DELIVERY_BUCKETS.map((bucket) => [bucket, sum(({ buckets }) => buckets[bucket])]),
+      ) as Coverage["buckets"],
       duplicated: sum(({ duplicated }) => duplicated),
       invented: sum(({ invented }) => invented),
     };
@@ -21,7 +23,13 @@ export function totalTimings(all: Observed["timings"]): CallbackTiming[] {
   const timings = [...groupBy(all, ({ hook }) => hook)].map(([hook, calls]) => {
     const sorted = calls.map(({ wallMs }) => wallMs).sort((a, b) => a - b);
     const percentile = (share: number): number => sorted[Math.ceil(share * sorted.length) - 1] as number;
-    return { hook, calls: calls.length, p50Ms: percentile(0.5), p99Ms: percentile(0.99), diskCalls: calls.filter(({ wrote }) => wrote).length };
+    return {
+      hook,
+      calls: calls.length,
+      p50Ms: percentile(0.5),
+      p99Ms: percentile(0.99),
+      diskCalls: calls.filter(({ wrote }) => wrote).length,
+    };
   });
   return timings.sort((a, b) => (a.hook < b.hook ? -1 : 1));
 }

@@ -18,7 +18,8 @@ test("a failure says what was expected and seen, whose fault it is, what to do, 
   expect(existsSync(join(out, "COMPATIBILITY.md"))).toBe(true);
   const { format, findings } = resultIn(out);
   expect(format).toBe(1);
-  for (const { verdict, blame } of findings) expect(blame === undefined).toBe(verdict === "pass" || verdict === "skipped");
+  for (const { verdict, blame } of findings)
+    expect(blame === undefined).toBe(verdict === "pass" || verdict === "skipped");
   const [, ...replay] = findings.find(({ verdict }) => verdict === "fail").replay.split(" ");
   expect((await certify(replay, { cwd })).exitCode).toBe(1);
   expect(resultIn(out).findings).toEqual(findings);
@@ -29,7 +30,8 @@ test("check judges a stored run again with no Python, by another contract, and a
   const dir = plugin(PRINTS, { "hermes-certify.yaml": "# Kept.\nallow: { content: [] }\n" });
   await certify(["run", dir, ...QUICK, "--out", "run"], { cwd });
   const before = readAll(join(cwd, "run"));
-  const check = (...args) => certify(["check", "run", ...args], { cwd, env: { HERMES_CERTIFY_CACHE: "/dev/null/none" } });
+  const check = (...args) =>
+    certify(["check", "run", ...args], { cwd, env: { HERMES_CERTIFY_CACHE: "/dev/null/none" } });
   expect((await check()).exitCode).toBe(1);
   expect(readAll(join(cwd, "run"))).toEqual(before);
 
@@ -37,10 +39,17 @@ test("check judges a stored run again with no Python, by another contract, and a
   expect(accepted.exitCode).toBe(0);
   expect(readFileSync(join(dir, "hermes-certify.yaml"), "utf8")).toMatch(/^# Kept.*reason: It is a debugging aid/s);
 
-  write(cwd, { "strict.yaml": "{}", "open.yaml": "allow: { content: [file_content] }", "other.yaml": "plugin: { env: { A: b } }" });
+  write(cwd, {
+    "strict.yaml": "{}",
+    "open.yaml": "allow: { content: [file_content] }",
+    "other.yaml": "plugin: { env: { A: b } }",
+  });
   expect((await check("--contract", "strict.yaml")).exitCode).toBe(1);
   expect((await check("--contract", "open.yaml")).exitCode).toBe(0);
-  expect(await check("--contract", "other.yaml")).toMatchObject({ exitCode: 2, stderr: expect.stringContaining("run again") });
+  expect(await check("--contract", "other.yaml")).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining("run again"),
+  });
 });
 
 test("a wrong scenario gets its file, line, key and allowed values before anything runs", async () => {
@@ -60,12 +69,16 @@ test.each([
   [["--scenario", "none/*"], /no scenario matches/],
   [["builtin:observer", "--beside", "builtin:observer"], /two plugins are named observer/],
 ])("run %j is refused", async (args, message) => {
-  expect(await certify(["run", ...args], { cwd: folder() })).toMatchObject({ exitCode: 2, stderr: expect.stringMatching(message) });
+  expect(await certify(["run", ...args], { cwd: folder() })).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringMatching(message),
+  });
 });
 
 test("--out replaces a run's own files, and no others", async () => {
   const cwd = folder({ "out/notes.txt": "mine", "taken/result.json": "mine" });
-  const run = (out, scenario) => certify(["run", "--pin", "synthetic:0.19.0", "--scenario", scenario, "--out", out], { cwd });
+  const run = (out, scenario) =>
+    certify(["run", "--pin", "synthetic:0.19.0", "--scenario", scenario, "--out", out], { cwd });
   await run("out", "normal/text");
   const inside = join(resultIn(join(cwd, "out")).cells[0].dir, "remark.txt");
   writeFileSync(join(cwd, "out", inside), "mine");
@@ -74,16 +87,22 @@ test("--out replaces a run's own files, and no others", async () => {
   expect(left.sort()).toEqual([join(cwd, "out", inside), join(cwd, "out", "notes.txt")]);
   expect(troubles(resultIn(join(cwd, "out")))).toEqual([]);
 
-  expect(await run("taken", "normal/text")).toMatchObject({ exitCode: 2, stderr: expect.stringContaining("not written by a run") });
+  expect(await run("taken", "normal/text")).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining("not written by a run"),
+  });
   expect(readFileSync(join(cwd, "taken", "result.json"), "utf8")).toBe("mine");
 });
 
 test("a plugin sees none of the user's keys or homes", async () => {
   const home = folder({ ".hermes/.env": "KEY=private" });
-  const body = 'assert "private" not in repr(os.environ), "leaked"\nassert not os.path.exists(os.path.expanduser("~/.hermes/.env")), "leaked"';
+  const body =
+    'assert "private" not in repr(os.environ), "leaked"\nassert not os.path.exists(os.path.expanduser("~/.hermes/.env")), "leaked"';
   const env = { OPENAI_API_KEY: "private", HERMES_HOME: join(home, ".hermes", "private") };
   const cwd = plugin(onHook("post_tool_call", body));
-  expect((await certify(["run", ".", "--pin", "0.19.0", "--scenario", "provider/no-usage"], { cwd, env })).exitCode).toBe(0);
+  expect(
+    (await certify(["run", ".", "--pin", "0.19.0", "--scenario", "provider/no-usage"], { cwd, env })).exitCode,
+  ).toBe(0);
   const { findings } = resultIn(join(cwd, "hermes-certify-out"));
   expect(findings).toContainEqual(expect.objectContaining({ check: "interference.raises", verdict: "pass" }));
 });

@@ -12,7 +12,9 @@ export function outline(dir, pin) {
       const counts = {};
       for (const { dispatch, enter } of callbacksOf(readEvidence(dir, manifest, cell).run)) {
         const { tool_call_id = "", status = "", error_type = "", child_status = "" } = dispatch.values;
-        const event = [dispatch.hook, enter.profile, tool_call_id, status, error_type, child_status, enter.names].join(" ");
+        const event = [dispatch.hook, enter.profile, tool_call_id, status, error_type, child_status, enter.names].join(
+          " ",
+        );
         counts[event] = (counts[event] ?? 0) + 1;
       }
       const own = findings.filter((each) => each.pin === pin && each.scenario === cell.scenario);

@@ -21,22 +21,39 @@ const CASES = [
     /filled its folder/,
   ],
   ["forks", "if os.fork() == 0:\n    os.setsid()\n    time.sleep(600)", "lifecycle.processes", /outlived Hermes/],
-  ["never lets Hermes exit", "threading.Thread(target=threading.Event().wait, name='stuck', daemon=False).start()", "interference.completes", /at exit, with its threads: stuck/],
+  [
+    "never lets Hermes exit",
+    "threading.Thread(target=threading.Event().wait, name='stuck', daemon=False).start()",
+    "interference.completes",
+    /at exit, with its threads: stuck/,
+  ],
 ];
 
 describe.concurrent("on real Hermes, it costs one scenario and gets a clear finding when a plugin", () => {
   test.for(CASES)("%s", async ([, body, check, message], { expect }) => {
     const dir = plugin(onHook("post_tool_call", body));
     const result = await run(dir, ["0.19.0"], ["provider/no-usage", "normal/text"], { jobs: 1 });
-    expect(troubles(result)).toContainEqual(expect.objectContaining({ check, verdict: "fail", blame: "plugin", message: expect.stringMatching(message) }));
+    expect(troubles(result)).toContainEqual(
+      expect.objectContaining({ check, verdict: "fail", blame: "plugin", message: expect.stringMatching(message) }),
+    );
     expect(troubles(result).filter(({ scenario }) => scenario === "normal/text")).toEqual([]);
     expect(withVerdict(result, "pass").some(({ scenario }) => scenario === "normal/text")).toBe(true);
   });
 });
 
 test("output past the limit is never called clean", async ({ expect }) => {
-  const result = await run(plugin(onHook("post_tool_call", 'os.write(1, b"x" * 9_000_000)')), ["synthetic:0.19.0"], ["provider/no-usage"]);
-  expect(troubles(result)).toContainEqual(expect.objectContaining({ check: "privacy.content", verdict: "inconclusive", message: expect.stringContaining("8 MiB") }));
+  const result = await run(
+    plugin(onHook("post_tool_call", 'os.write(1, b"x" * 9_000_000)')),
+    ["synthetic:0.19.0"],
+    ["provider/no-usage"],
+  );
+  expect(troubles(result)).toContainEqual(
+    expect.objectContaining({
+      check: "privacy.content",
+      verdict: "inconclusive",
+      message: expect.stringContaining("8 MiB"),
+    }),
+  );
 });
 
 test("links and pipes in a home are neither followed nor opened", async ({ expect }) => {
@@ -47,9 +64,15 @@ os.mkfifo(${HOME} + "/pipe.jsonl", 0o600)`;
   const contract = "ledgers: [{ format: jsonl, path: '*.jsonl', records: [{ event: tool.end }] }]";
   const dir = plugin(onHook("post_tool_call", body), { "hermes-certify.yaml": contract });
   const result = await run(dir, ["synthetic:0.19.0"], ["provider/no-usage", "normal/text"], { jobs: 1 });
-  const stored = readdirSync(result.out, { recursive: true, withFileTypes: true }).filter((entry) => !entry.isDirectory());
+  const stored = readdirSync(result.out, { recursive: true, withFileTypes: true }).filter(
+    (entry) => !entry.isDirectory(),
+  );
   expect(stored.every((entry) => entry.isFile())).toBe(true);
-  expect(stored.filter(({ parentPath, name }) => readFileSync(join(parentPath, name), "utf8").includes("kept outside"))).toEqual([]);
+  expect(
+    stored.filter(({ parentPath, name }) => readFileSync(join(parentPath, name), "utf8").includes("kept outside")),
+  ).toEqual([]);
   expect(readdirSync(outside)).toEqual(["secret.txt"]);
-  expect(troubles(result)).toContainEqual(expect.objectContaining({ check: "privacy.writes", message: expect.stringMatching(/link/) }));
+  expect(troubles(result)).toContainEqual(
+    expect.objectContaining({ check: "privacy.writes", message: expect.stringMatching(/link/) }),
+  );
 });

@@ -5,9 +5,18 @@ import { writeVariation } from "../faults/variation.ts";
 import { workbench } from "./plugins.ts";
 
 /** Those in which state left by an import or an earlier scenario would show. `npm run bench` compares the whole suite. */
-const SCENARIOS = ["normal/tools", "concurrent/batch", "blocked/guard-first", "reload/inside-session", "profiles/a-b-a", "delegation/one-child", "entry/oneshot"];
+const SCENARIOS = [
+  "normal/tools",
+  "concurrent/batch",
+  "blocked/guard-first",
+  "reload/inside-session",
+  "profiles/a-b-a",
+  "delegation/one-child",
+  "entry/oneshot",
+];
 
-const verdictsOf = ({ findings }) => findings.map(({ scenario, check, verdict, blame }) => `${scenario} ${check} ${verdict} ${blame}`);
+const verdictsOf = ({ findings }) =>
+  findings.map(({ scenario, check, verdict, blame }) => `${scenario} ${check} ${verdict} ${blame}`);
 
 /** Compares a way of running with the usual one: warm, in a process. */
 export function testParity(way, options) {

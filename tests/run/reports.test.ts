@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { beforeAll, describe, expect, test } from "vitest";
-import { renderMarkdown } from "../../harness/index.ts";
+import { type RunResult, renderMarkdown } from "../../harness/index.ts";
 import { documentFile, runFor, TESTED } from "../../scripts/documents.ts";
 import { folders } from "../pins/fixtures.ts";
 import { differences, outline } from "./differential.ts";
@@ -10,14 +10,17 @@ const folder = folders();
 
 describe.each(TESTED)("the whole suite for %s", (name) => {
   const out = folder();
-  let result;
+  let result: RunResult;
   beforeAll(async () => {
     result = await runFor(name, out);
   }, 1_800_000);
 
   test("certifies real 0.19.0, and fails on no synthetic pin", () => {
     expect(troubles(result)).toEqual([]);
-    expect(result.pins.map(({ status }) => status)).toEqual(["certified-with-limitations", ...Array(5).fill("not-certified")]);
+    expect(result.pins.map(({ status }) => status)).toEqual([
+      "certified-with-limitations",
+      ...Array(5).fill("not-certified"),
+    ]);
   });
 
   test("gives the same events, argument names and verdicts on the synthetic twin", () => {

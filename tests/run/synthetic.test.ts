@@ -13,10 +13,17 @@ const histories = ({ out }) => {
 
 test("a pre_tool_call that does nothing blocks tools on the latch pins alone, with every seed", async () => {
   const pins = ["0.20.1", "0.20.6", "0.21.0", "0.21.5"].map((name) => `synthetic:${name}`);
-  const result = await run(plugin(onHook("pre_tool_call", "pass")), pins, ["concurrent/sessions-tools"], { repeat: 20 });
-  const verdicts = (pin) => result.findings.filter((each) => each.pin === pin && each.check === "interference.tools").map(({ verdict }) => verdict);
+  const result = await run(plugin(onHook("pre_tool_call", "pass")), pins, ["concurrent/sessions-tools"], {
+    repeat: 20,
+  });
+  const verdicts = (pin) =>
+    result.findings
+      .filter((each) => each.pin === pin && each.check === "interference.tools")
+      .map(({ verdict }) => verdict);
   expect(pins.map(verdicts)).toEqual(["pass", "fail", "fail", "pass"].map((verdict) => Array(20).fill(verdict)));
-  expect(new Set(troubles(result).map(({ check, blame }) => `${check} ${blame}`))).toEqual(new Set(["interference.tools plugin"]));
+  expect(new Set(troubles(result).map(({ check, blame }) => `${check} ${blame}`))).toEqual(
+    new Set(["interference.tools plugin"]),
+  );
   expect(troubles(result)[19]).toMatchObject({
     remedy: expect.stringContaining("Do not register pre_tool_call on this pin"),
     replay: expect.stringMatching(/--pin synthetic:0\.20\.6 .*--seed 20$/),
@@ -36,7 +43,11 @@ test("the seed fixes the order of dispatch, and other seeds give other orders", 
   const dir = plugin(onHook("post_api_request", "pass"));
   const orders = async () => {
     const result = await run(dir, ["synthetic:0.20.1"], ["delegation/ten-children"], { repeat: 3 });
-    return histories(result).map((history) => eventsOf(history, "enter").map(({ thread }) => thread).join());
+    return histories(result).map((history) =>
+      eventsOf(history, "enter")
+        .map(({ thread }) => thread)
+        .join(),
+    );
   };
   const first = await orders();
   expect(await orders()).toEqual(first);
@@ -45,7 +56,10 @@ test("the seed fixes the order of dispatch, and other seeds give other orders", 
 
 test("a timeout passes on the virtual clock, and mutes the callback", async () => {
   const scenario = `title: held past the timeout\nsteps:\n  - hold: post_api_request\n  - turn\n  - release\n  - turn\n`;
-  const dir = plugin(onHook("post_api_request", "pass"), { "hermes-certify.yaml": "{}", "scenarios/held.yaml": scenario });
+  const dir = plugin(onHook("post_api_request", "pass"), {
+    "hermes-certify.yaml": "{}",
+    "scenarios/held.yaml": scenario,
+  });
   const result = await run(dir, ["synthetic:0.21.5"], ["own/held"]);
   const [history] = histories(result);
   expect(eventsOf(history, "dispatch")).toHaveLength(2);
@@ -58,7 +72,11 @@ test.each([
   ["an async callback", "async def cb(**event):\n    pass", { "0.20.6": "delivery.awaited", "0.21.5": undefined }],
 ])("%s fails only on the pins that mishandle it", async (_, callback, failing) => {
   const dir = plugin(`${callback}\ndef register(ctx):\n    ctx.register_hook("post_tool_call", cb)\n`);
-  const result = await run(dir, Object.keys(failing).map((name) => `synthetic:${name}`), ["normal/tools"]);
+  const result = await run(
+    dir,
+    Object.keys(failing).map((name) => `synthetic:${name}`),
+    ["normal/tools"],
+  );
   const first = (name) => troubles(result).find(({ pin }) => pin === `synthetic:${name}`)?.check;
   expect(Object.keys(failing).map(first)).toEqual(Object.values(failing));
 });
@@ -69,7 +87,9 @@ from hermes_cli.config import load_config
 assert hermes_cli.__version__ == importlib.metadata.version("hermes-agent") == "0.21.0"
 assert (hermes_constants.get_hermes_home() / "config.yaml").exists()
 assert load_config()["tested"] == {"level": 3}`;
-  const dir = plugin(onHook("on_session_end", body), { "hermes-certify.yaml": "plugin: { config: { tested: { level: 3 } } }" });
+  const dir = plugin(onHook("on_session_end", body), {
+    "hermes-certify.yaml": "plugin: { config: { tested: { level: 3 } } }",
+  });
   const result = await run(dir, ["synthetic:0.21.0"], ["normal/text"]);
   expect(troubles(result)).toEqual([]);
   expect(withVerdict(result, "pass").map(({ check }) => check)).toContain("interference.raises");
@@ -90,5 +110,8 @@ test.each([
 
 test("with no pin, a run takes every twin and real 0.19.0", async () => {
   const { pins } = await run("builtin:receipts", undefined, ["normal/text"]);
-  expect(pins.map(({ name }) => name)).toEqual([...["0.19.0", "0.20.1", "0.20.6", "0.21.0", "0.21.5"].map((name) => `synthetic:${name}`), "0.19.0"]);
+  expect(pins.map(({ name }) => name)).toEqual([
+    ...["0.19.0", "0.20.1", "0.20.6", "0.21.0", "0.21.5"].map((name) => `synthetic:${name}`),
+    "0.19.0",
+  ]);
 });

@@ -15,7 +15,11 @@ interface Fact {
   declare?: Behaviour;
 }
 
-function hostCheck(name: string, proves: string, factsOf: (measured: Measured, declared: Behaviour, evidence: Evidence) => Fact[]): Check {
+function hostCheck(
+  name: string,
+  proves: string,
+  factsOf: (measured: Measured, declared: Behaviour, evidence: Evidence) => Fact[],
+): Check {
   return {
     id: `host.${name}`,
     proves,
@@ -26,16 +30,32 @@ function hostCheck(name: string, proves: string, factsOf: (measured: Measured, d
       if (facts.length === 0) return null;
       const gaps = facts.flatMap(({ on, differs, declare }): Gap[] => {
         const entry = { pins: [{ name: pin.declaredAs ?? pin.name, behaviour: declare }] };
-        const remedy = declare ? `${REMEDY}\n${stringify(entry)}` : "Plugins that need this hook cannot work on this pin. Report it to Hermes.";
+        const remedy = declare
+          ? `${REMEDY}\n${stringify(entry)}`
+          : "Plugins that need this hook cannot work on this pin. Report it to Hermes.";
         return differs ? [{ on, id: on, blame: "hermes", seen: differs, remedy }] : [];
       });
-      return judged("Hermes behaves as declared", facts.map(({ on }) => ({ on })), gaps);
+      return judged(
+        "Hermes behaves as declared",
+        facts.map(({ on }) => ({ on })),
+        gaps,
+      );
     },
   };
 }
 
 function word(on: string, measured: string | undefined, declared: string | undefined, declare: Behaviour): Fact[] {
-  return measured === undefined ? [] : [{ on, declare, differs: measured !== declared && `measured "${measured}", and pins.yaml has ${declared ? `"${declared}"` : "nothing"}` }];
+  return measured === undefined
+    ? []
+    : [
+        {
+          on,
+          declare,
+          differs:
+            measured !== declared &&
+            `measured "${measured}", and pins.yaml has ${declared ? `"${declared}"` : "nothing"}`,
+        },
+      ];
 }
 
 function listChange(measured: string[], declared: string[]): string | false {
@@ -56,27 +76,59 @@ function requestKinds(key: "unobserved" | "unaccounted", measured: Measured, dec
 }
 
 export const hostChecks: Check[] = [
-  hostCheck("hooks", "Hermes offers the hooks that pins.yaml declares, and emits them for ordinary events.", ({ hooks }, declared, evidence) => {
-    const traces = traceEvents(evidence).flatMap((stream) => stream.traces);
-    const silent = distinct(traces.flatMap(({ bucket, cause, counted, hook }) => (counted && bucket === "never-emitted" && !cause ? hook : [])));
-    const offered: Fact[] = hooks ? [{ on: "hooks", differs: listChange(hooks, declared.hooks ?? []), declare: { hooks } }] : [];
-    return [...offered, ...silent.map((on) => ({ on, differs: `Hermes no longer emits ${on}` }))];
-  }),
+  hostCheck(
+    "hooks",
+    "Hermes offers the hooks that pins.yaml declares, and emits them for ordinary events.",
+    ({ hooks }, declared, evidence) => {
+      const traces = traceEvents(evidence).flatMap((stream) => stream.traces);
+      const silent = distinct(
+        traces.flatMap(({ bucket, cause, counted, hook }) =>
+          counted && bucket === "never-emitted" && !cause ? hook : [],
+        ),
+      );
+      const offered: Fact[] = hooks
+        ? [{ on: "hooks", differs: listChange(hooks, declared.hooks ?? []), declare: { hooks } }]
+        : [];
+      return [...offered, ...silent.map((on) => ({ on, differs: `Hermes no longer emits ${on}` }))];
+    },
+  ),
   hostCheck("arguments", "Each hook has the arguments that pins.yaml declares.", (measured, declared) =>
     Object.entries(measured.arguments ?? {}).map(([hook, names]) => {
-      return { on: hook, differs: listChange(names, declared.arguments?.[hook] ?? []), declare: { arguments: { [hook]: names } } };
+      return {
+        on: hook,
+        differs: listChange(names, declared.arguments?.[hook] ?? []),
+        declare: { arguments: { [hook]: names } },
+      };
     }),
   ),
-  hostCheck("overlap", "A hook that is emitted while its callback is running is delivered or suppressed, as declared.", (measured, declared) =>
-    Object.entries(measured.overlap ?? {}).flatMap(([hook, value]) => word(hook, value, declared.overlap?.[hook], { overlap: { [hook]: value } })),
+  hostCheck(
+    "overlap",
+    "A hook that is emitted while its callback is running is delivered or suppressed, as declared.",
+    (measured, declared) =>
+      Object.entries(measured.overlap ?? {}).flatMap(([hook, value]) =>
+        word(hook, value, declared.overlap?.[hook], { overlap: { [hook]: value } }),
+      ),
   ),
-  hostCheck("guard", "A guard that blocks, raises, hangs, is async, gives no message or has a rival has the declared effect.", (measured, declared) =>
-    Object.entries(measured.guard ?? {}).flatMap(([kind, value]) => word(kind, value, declared.guard?.[kind as "block"], { guard: { [kind]: value } })),
+  hostCheck(
+    "guard",
+    "A guard that blocks, raises, hangs, is async, gives no message or has a rival has the declared effect.",
+    (measured, declared) =>
+      Object.entries(measured.guard ?? {}).flatMap(([kind, value]) =>
+        word(kind, value, declared.guard?.[kind as "block"], { guard: { [kind]: value } }),
+      ),
   ),
-  hostCheck("reload", "A reload is atomic, or leaves a window with no guards, as declared.", ({ reload }, declared) => word("reload", reload, declared.reload, { reload })),
-  hostCheck("profiles", "Profiles share one plugin manager or have their own, as declared.", ({ profiles }, declared) => word("profiles", profiles, declared.profiles, { profiles })),
-  hostCheck("requests", "The kinds of request that no hook reports, and that state.db leaves out, are those declared.", (measured, declared) => [
-    ...requestKinds("unobserved", measured, declared),
-    ...requestKinds("unaccounted", measured, declared),
-  ]),
+  hostCheck("reload", "A reload is atomic, or leaves a window with no guards, as declared.", ({ reload }, declared) =>
+    word("reload", reload, declared.reload, { reload }),
+  ),
+  hostCheck("profiles", "Profiles share one plugin manager or have their own, as declared.", ({ profiles }, declared) =>
+    word("profiles", profiles, declared.profiles, { profiles }),
+  ),
+  hostCheck(
+    "requests",
+    "The kinds of request that no hook reports, and that state.db leaves out, are those declared.",
+    (measured, declared) => [
+      ...requestKinds("unobserved", measured, declared),
+      ...requestKinds("unaccounted", measured, declared),
+    ],
+  ),
 ];

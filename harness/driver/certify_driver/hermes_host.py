@@ -18,7 +18,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from . import channel, network, ownership
+from . import channel, network, ownership, warmth
 from .host import Host
 from .watch import Callback
 
@@ -32,12 +32,12 @@ def _module(name: str) -> Any:
 
 
 def preload(depth: str) -> None:
-    """Imports what a turn would import lazily. A pin need not have every module."""
     network.install()
-    names = (Path(__file__).parent / f"preload-{depth}.txt").read_text().split()
-    for name in names:
+    if depth == "libraries":
+        warmth.spare_at_exit()
         with contextlib.suppress(Exception):
-            _module(name)
+            warmth.rehearse_sdk()
+    warmth.import_listed(depth)
 
 
 def _around(owner: Any, name: str, replacement: Callback) -> None:
@@ -118,7 +118,8 @@ class HermesHost(Host):
             role = self._role(context.manifest)
             if role is None:
                 return original(context, *args, **kwargs)
-            name, callback = (*args, *kwargs.values(), None, None)[:2]
+            given: list[Any] = [*args, *kwargs.values(), None, None]
+            name, callback = given[:2]
             if kind not in ("hook", "middleware") or not callable(name) and not callable(callback):
                 self.watch.registered(role, kind, kwargs.get("name", name))
                 return original(context, *args, **kwargs)
@@ -170,7 +171,9 @@ class HermesHost(Host):
             markers = MARKER.findall(str(args[0] if args else kwargs.get("user_message")))
             turn = self.setup["turns"].get(markers[0]) if markers else None
             thread = threading.current_thread().name
-            channel.report("turn-start", turn=turn, sessionId=agent.session_id, profile=self.watch.profile(), thread=thread)
+            channel.report(
+                "turn-start", turn=turn, sessionId=agent.session_id, profile=self.watch.profile(), thread=thread
+            )
             result: dict[str, Any] = {}
             try:
                 result = original(agent, *args, **kwargs)
@@ -280,7 +283,12 @@ class HermesHost(Host):
         if not hasattr(_module("agent.turn_context"), "_maybe_title_session_at_turn_start"):
             runtime = {name: getattr(agent, name) for name in ("model", "provider", "base_url", "api_key", "api_mode")}
             _module("agent.title_generator").maybe_auto_title(
-                agent._session_db, agent.session_id, prompt, result["final_response"], result["messages"], main_runtime=runtime
+                agent._session_db,
+                agent.session_id,
+                prompt,
+                result["final_response"],
+                result["messages"],
+                main_runtime=runtime,
             )
 
     def compress(self, session: str, profile: str) -> None:
@@ -325,7 +333,10 @@ class HermesHost(Host):
 
         def ask() -> None:
             while True:
-                with contextlib.suppress(ConnectionRefusedError), contextlib.closing(http.client.HTTPConnection("127.0.0.1", port)) as server:
+                with (
+                    contextlib.suppress(ConnectionRefusedError),
+                    contextlib.closing(http.client.HTTPConnection("127.0.0.1", port)) as server,
+                ):
                     server.request("POST", "/v1/chat/completions", body, headers)
                     server.getresponse().read()
                     break

@@ -30,7 +30,11 @@ def reach(at: str, hook: str, plugin: str | None, call: object = None, dispatch:
         return
     with _lock:
         for step, hold in _armed.items():
-            if (hold["at"], hold["hook"]) == (at, hook) and plugin in (None, hold["plugin"]) and hold["call"] in (None, call):
+            if (
+                (hold["at"], hold["hook"]) == (at, hook)
+                and plugin in (None, hold["plugin"])
+                and hold["call"] in (None, call)
+            ):
                 del _armed[step]
                 gate = _gates[step]
                 channel.report("held", step=step, **({"dispatch": dispatch} if dispatch else {}))

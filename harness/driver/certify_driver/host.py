@@ -44,7 +44,14 @@ class Host(ABC):
         return {**census.take(), "callbacks": counts}
 
     def emit_through(
-        self, invoke: Callable[[str, dict[str, Any]], None], hook: str, profile: str, payload: dict[str, Any], shape: str, content: list[str], emits: list[Any]
+        self,
+        invoke: Callable[[str, dict[str, Any]], None],
+        hook: str,
+        profile: str,
+        payload: dict[str, Any],
+        shape: str,
+        content: list[str],
+        emits: list[Any],
     ) -> None:
         """Each of `emits` is an id, and the arguments in which that dispatch differs from `payload`."""
         if not self.setup["subjectRoots"] and hook not in dict(self.callbacks()):

@@ -78,7 +78,7 @@ def _distort(shape: str, value: Any) -> Any:
 
 def shaped(payload: dict[str, Any], shape: str, content: list[str]) -> dict[str, Any]:
     """`content` names the arguments that hold content, which are the ones to distort."""
-    payload = revive(payload)
+    payload = dict(revive(payload))
     if shape in ("huge", "deep", "cyclic", "surrogates", "nan"):
         payload.update({name: _distort(shape, payload[name]) for name in content if name in payload})
     if shape == "nan":

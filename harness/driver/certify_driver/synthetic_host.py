@@ -117,7 +117,9 @@ class SyntheticHost(Host):
             self._accepts[id(callback)] = callback, parameters_of(callback)["accepts"]
         names = self._accepts[id(callback)][1] if filters else None
         try:
-            result = callback(**(payload if names is None else {name: payload[name] for name in names if name in payload}))
+            result = callback(
+                **(payload if names is None else {name: payload[name] for name in names if name in payload})
+            )
             return {"result": _actionable(_settle(result) if awaits else result), "raised": False}
         except Exception as error:
             logger.warning("A %s callback raised: %s", hook, error)
@@ -133,7 +135,10 @@ class SyntheticHost(Host):
         content: list[str] | None = None,
         emit: str | None = None,
     ) -> dict[str, Any]:
-        payload = {**payloads.shaped(payload, shape, content or []), "telemetry_schema_version": standins.SCHEMA_VERSION}
+        payload = {
+            **payloads.shaped(payload, shape, content or []),
+            "telemetry_schema_version": standins.SCHEMA_VERSION,
+        }
         current_emit.set(emit)
         with self.in_profile(profile):
             dispatch = self.watch.begin(hook, payload, self._listeners(manager, hook))

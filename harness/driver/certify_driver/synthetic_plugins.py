@@ -66,7 +66,9 @@ class Context:
         if role:
             self._watch.registered(role, kind, name, callback)
         if callback:
-            self._plugin.callbacks.append((str(name), self._watch.wrap(role, str(name), callback) if role else callback))
+            self._plugin.callbacks.append(
+                (str(name), self._watch.wrap(role, str(name), callback) if role else callback)
+            )
         return _Handle() if self._setup["since020"] else None
 
     def register_hook(self, hook_name: str, callback: Callback) -> _Handle | None:

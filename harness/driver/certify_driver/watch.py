@@ -216,5 +216,7 @@ async def _watched(awaitable: Awaitable[Any], plugin: str, enter: str) -> Any:
         except BaseException as error:
             channel.report("awaited", enter=enter, outcome="raised", detail=_detail(error))
             raise
-    channel.report("awaited", enter=enter, outcome="returned", **({} if result is None else {"detail": _detail(result)}))
+    channel.report(
+        "awaited", enter=enter, outcome="returned", **({} if result is None else {"detail": _detail(result)})
+    )
     return result

@@ -57,11 +57,19 @@ export class Dispatcher {
     const { child } = this.context;
     const { manager, profile, thread } = place;
     const begin = { hook, payload, manager, profile, ...raw };
-    const { dispatch, callbacks } = await this.scheduler.run(() => child.ask<{ dispatch: string; callbacks: string[] }>("begin", begin, thread));
+    const { dispatch, callbacks } = await this.scheduler.run(() =>
+      child.ask<{ dispatch: string; callbacks: string[] }>("begin", begin, thread),
+    );
     const results: Returned[] = [];
     for (const [index, callback] of callbacks.entries()) {
-      const outcome = await this.#call(hook, payload, place, callback, { dispatch, index, profile, ...this.styleOf(hook) });
-      const blocks = hook === "pre_tool_call" && (!outcome ? SKIP_BLOCK : outcome.raised && this.rules.raiseBlocks && RAISE_BLOCK);
+      const outcome = await this.#call(hook, payload, place, callback, {
+        dispatch,
+        index,
+        profile,
+        ...this.styleOf(hook),
+      });
+      const blocks =
+        hook === "pre_tool_call" && (!outcome ? SKIP_BLOCK : outcome.raised && this.rules.raiseBlocks && RAISE_BLOCK);
       const result = blocks || outcome?.result;
       if (result) results.push(result);
     }
@@ -75,9 +83,16 @@ export class Dispatcher {
   }
 
   /** Undefined if the callback was skipped, or was not waited for to its end. */
-  async #call(hook: string, payload: Record<string, unknown>, place: Place, callback: string, command: object): Promise<Outcome | undefined> {
+  async #call(
+    hook: string,
+    payload: Record<string, unknown>,
+    place: Place,
+    callback: string,
+    command: object,
+  ): Promise<Outcome | undefined> {
     const { context, rules, scheduler } = this;
-    const run = (thread?: string): Promise<Outcome> => scheduler.aside(() => context.child.ask<Outcome>("call", command, thread));
+    const run = (thread?: string): Promise<Outcome> =>
+      scheduler.aside(() => context.child.ask<Outcome>("call", command, thread));
     const waitMs = timeoutMs(rules, hook, context.configs[place.profile] ?? {});
     if (waitMs === 0) return run(place.thread);
 

@@ -16,7 +16,11 @@ test("per call, only events with the same call, the same turn or no id collide",
   const gate = new Gate("per-call");
   const payloads = [call("a"), call("b"), { turn_id: "one" }, { turn_id: "two" }, { session_id: "x" }];
   expect(payloads.map((payload) => gate.admit(payload, 0))).not.toContain(undefined);
-  expect([call("a"), { turn_id: "one" }, { session_id: "y" }].map((payload) => gate.admit(payload, 0))).toEqual([undefined, undefined, undefined]);
+  expect([call("a"), { turn_id: "one" }, { session_id: "y" }].map((payload) => gate.admit(payload, 0))).toEqual([
+    undefined,
+    undefined,
+    undefined,
+  ]);
 });
 
 test.each(["latch", "per-call"])("a timeout mutes a %s callback for 60 s, even once it has ended", (dispatcher) => {

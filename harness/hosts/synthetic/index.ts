@@ -30,7 +30,8 @@ function create(context: HostContext): Host {
 
   const turn = async (scripted: ScriptTurn): Promise<void> => {
     const { sessionId, profile, session } = scripted;
-    const agent = agents.get(sessionId) ?? new Agent(runtime, sessionId, managers.placeOf(profile, `session-${session}`));
+    const agent =
+      agents.get(sessionId) ?? new Agent(runtime, sessionId, managers.placeOf(profile, `session-${session}`));
     agents.set(sessionId, agent);
     await managers.ready(agent.place);
     await playTurn(agent, scripted);
@@ -50,7 +51,11 @@ function create(context: HostContext): Host {
     }
     const { hook, payload, shape, content, emits } = command;
     for (const [id, own] of emits) {
-      await dispatcher.dispatch(hook, { ...payload, ...JSON.parse(JSON.stringify(own)) }, place, { shape, content, emit: id });
+      await dispatcher.dispatch(hook, { ...payload, ...JSON.parse(JSON.stringify(own)) }, place, {
+        shape,
+        content,
+        emit: id,
+      });
     }
   };
 
@@ -87,5 +92,11 @@ function refusal({ api, turns }: Script): string | undefined {
 export const syntheticHost: HostKind = {
   create,
   refusal,
-  setup: (pin, configs) => ({ version: pin.version, hooks: pin.behaviour.hooks ?? [], middleware: MIDDLEWARE, since020: rulesOf(pin).since020, configs }),
+  setup: (pin, configs) => ({
+    version: pin.version,
+    hooks: pin.behaviour.hooks ?? [],
+    middleware: MIDDLEWARE,
+    since020: rulesOf(pin).since020,
+    configs,
+  }),
 };

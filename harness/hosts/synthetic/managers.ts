@@ -33,7 +33,9 @@ export class Managers {
   }
 
   unload({ manager, profile, thread }: Place, onlySubject: boolean): Promise<void> {
-    return this.scheduler.run(() => this.context.child.ask("unload", { manager, profile, only_subject: onlySubject }, thread));
+    return this.scheduler.run(() =>
+      this.context.child.ask("unload", { manager, profile, only_subject: onlySubject }, thread),
+    );
   }
 
   async #load({ manager, profile, thread }: Place): Promise<void> {

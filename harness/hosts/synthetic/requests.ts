@@ -21,7 +21,11 @@ export function isPartial({ kind, calls }: ScriptReply): boolean {
 }
 
 export function toolCallsOf({ calls }: ScriptReply): object[] {
-  return calls.map(({ id, tool, argumentsText }) => ({ id, type: "function", function: { name: tool, arguments: argumentsText } }));
+  return calls.map(({ id, tool, argumentsText }) => ({
+    id,
+    type: "function",
+    function: { name: tool, arguments: argumentsText },
+  }));
 }
 
 /** One logical request, with its retries. Undefined when it has failed for good. */
@@ -30,7 +34,15 @@ export async function request(agent: Agent, system: string, turnSlots: Slots): P
   const messages: Message[] = [{ role: "system", content: system }, ...agent.history];
   const startedAt = Date.now() / 1000;
   for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-    const sent = { ...turnSlots, system, messages, message_count: messages.length, tools: wire.tools, started_at: startedAt, retry_count: attempt };
+    const sent = {
+      ...turnSlots,
+      system,
+      messages,
+      message_count: messages.length,
+      tools: wire.tools,
+      started_at: startedAt,
+      retry_count: attempt,
+    };
     await agent.fire("llm_request", sent);
     await agent.fire("pre_api_request", sent);
     const reply = wire.ask(messages);
@@ -41,7 +53,13 @@ export async function request(agent: Agent, system: string, turnSlots: Slots): P
     if (reply.kind === "error" || reply.kind === "cut") {
       const retryable = reply.kind === "cut" || reply.httpStatus === 429 || reply.httpStatus >= 500;
       const reason = reply.httpStatus === 429 ? "rate_limit" : retryable ? "server_error" : "format_error";
-      const failed = { ...answered, error: reply.kind === "cut" ? "The stream broke" : reply.text, status_code: reply.httpStatus, retryable, reason };
+      const failed = {
+        ...answered,
+        error: reply.kind === "cut" ? "The stream broke" : reply.text,
+        status_code: reply.httpStatus,
+        retryable,
+        reason,
+      };
       await agent.fire("transform_api_error_classification", failed);
       if (reply.kind === "cut") return reply;
       await agent.fire("api_request_error", failed);

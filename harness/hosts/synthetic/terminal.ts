@@ -14,9 +14,18 @@ function truncate(output: string): string {
 }
 
 /** A command's result, after its output has been cut to size and offered to plugins. */
-export async function terminalResult(agent: Agent, { result }: ScriptCall, slots: Slots): Promise<Record<string, unknown>> {
+export async function terminalResult(
+  agent: Agent,
+  { result }: ScriptCall,
+  slots: Slots,
+): Promise<Record<string, unknown>> {
   const output = truncate(String(result.output ?? ""));
   const { command } = slots.args as { command?: string };
-  const shown = await agent.transform("transform_terminal_output", output, { ...slots, command, output, exit_code: result.exit_code ?? 0 });
+  const shown = await agent.transform("transform_terminal_output", output, {
+    ...slots,
+    command,
+    output,
+    exit_code: result.exit_code ?? 0,
+  });
   return { ...result, output: shown.trim() };
 }

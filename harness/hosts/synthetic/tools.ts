@@ -16,7 +16,12 @@ interface Outcome {
   error_message: string | null;
 }
 
-const failure = (status: string, type: string, message: string): Outcome => ({ result: JSON.stringify({ error: message }), status, error_type: type, error_message: message });
+const failure = (status: string, type: string, message: string): Outcome => ({
+  result: JSON.stringify({ error: message }),
+  status,
+  error_type: type,
+  error_message: message,
+});
 
 /** The tool calls of one reply. */
 export class Batch {
@@ -43,14 +48,21 @@ export class Batch {
     }
     const queue = admitted.values();
     const lane = async (_: unknown, number: number): Promise<void> => {
-      for (const index of queue) results[index] = await this.#execute(calls[index] as ScriptCall, `${thread}-tool-${number}`);
+      for (const index of queue)
+        results[index] = await this.#execute(calls[index] as ScriptCall, `${thread}-tool-${number}`);
     };
     await Promise.all(Array.from({ length: MAX_PARALLEL }, lane));
     return results;
   }
 
   #slotsOf(call: ScriptCall): Slots {
-    return { ...this.slots, call: call.id, tool: call.tool, args: call.outcome === "malformed" ? {} : argumentsOf(call), duration_ms: 0 };
+    return {
+      ...this.slots,
+      call: call.id,
+      tool: call.tool,
+      args: call.outcome === "malformed" ? {} : argumentsOf(call),
+      duration_ms: 0,
+    };
   }
 
   /** The result of a call that will not run. */
@@ -65,10 +77,15 @@ export class Batch {
     await agent.fire("tool_request", this.#slotsOf(call));
     const results = await agent.fire("pre_tool_call", this.#slotsOf(call));
     const directives = results.flatMap((result) => (typeof result === "string" ? [] : result));
-    const first = directives.find(({ action, message }) => action === "approve" || (action === "block" && typeof message === "string" && message));
+    const first = directives.find(
+      ({ action, message }) => action === "approve" || (action === "block" && typeof message === "string" && message),
+    );
     // Only a rival's request finds a user to grant it.
-    const granted = first?.action === "approve" && agent.runtime.context.script.companions.some(({ name }) => name === "rival");
-    return !first || granted ? undefined : this.#report(call, failure("blocked", "plugin_block", String(first.message)));
+    const granted =
+      first?.action === "approve" && agent.runtime.context.script.companions.some(({ name }) => name === "rival");
+    return !first || granted
+      ? undefined
+      : this.#report(call, failure("blocked", "plugin_block", String(first.message)));
   }
 
   async #report(call: ScriptCall, outcome: Outcome, thread?: string): Promise<string> {
@@ -90,7 +107,10 @@ export class Batch {
       this.interrupted = true;
     }
     if (call.tool === "write_file") this.changed.push((slots.args as { path?: string }).path);
-    const outcome = this.#outcomeOf(call, call.tool === "terminal" && !call.dry ? await terminalResult(agent, call, slots) : call.result);
+    const outcome = this.#outcomeOf(
+      call,
+      call.tool === "terminal" && !call.dry ? await terminalResult(agent, call, slots) : call.result,
+    );
     await this.#report(call, outcome, thread);
     return agent.transform("transform_tool_result", outcome.result, { ...slots, ...outcome }, { thread });
   }
@@ -99,6 +119,8 @@ export class Batch {
     const exitCode = tool === "terminal" && this.agent.runtime.rules.since020 && value.exit_code;
     const error = value.error || (exitCode && `exit ${exitCode}`);
     const result = JSON.stringify(value);
-    return error ? { ...failure("error", "tool_error", String(error)), result } : { result, status: "ok", error_type: null, error_message: null };
+    return error
+      ? { ...failure("error", "tool_error", String(error)), result }
+      : { result, status: "ok", error_type: null, error_message: null };
   }
 }

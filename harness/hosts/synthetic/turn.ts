@@ -30,7 +30,9 @@ export async function playTurn(agent: Agent, turn: ScriptTurn, followUp?: string
     history,
   };
   const about = { turn: followUp ? null : turn.id, sessionId };
-  await runtime.scheduler.run(async () => journal.add({ type: "turn-start", ...about, profile: place.profile, thread: place.thread }));
+  await runtime.scheduler.run(async () =>
+    journal.add({ type: "turn-start", ...about, profile: place.profile, thread: place.thread }),
+  );
   history.push({ role: "user", content: prompt });
   if (agent.turns === 1) await agent.fire("on_session_start", slots);
   await agent.fire("pre_llm_call", slots);
@@ -41,7 +43,12 @@ export async function playTurn(agent: Agent, turn: ScriptTurn, followUp?: string
     await agent.fire("post_llm_call", { ...slots, ...ending });
   }
   if (completed || interrupted) {
-    await agent.fire("on_session_end", { ...slots, ...ending, failed: false, exit_reason: completed ? "text_response" : "interrupted_by_user" });
+    await agent.fire("on_session_end", {
+      ...slots,
+      ...ending,
+      failed: false,
+      exit_reason: completed ? "text_response" : "interrupted_by_user",
+    });
   }
   journal.add({ type: "turn-end", ...about, ...ending });
   return ending;
@@ -66,10 +73,12 @@ async function converse(agent: Agent, turn: ScriptTurn, turnSlots: Slots): Promi
       if (changed.length > 0) await agent.fire("pre_verify", { ...slots, reply: text, changed });
       return { completed: true, interrupted: false, reply: text };
     }
-    if (calls.every(({ outcome }) => outcome !== "unknown")) await agent.fire("on_interim_message", { ...slots, reply: text }, STREAM_PLACE);
+    if (calls.every(({ outcome }) => outcome !== "unknown"))
+      await agent.fire("on_interim_message", { ...slots, reply: text }, STREAM_PLACE);
     const batch = new Batch(agent, slots, (call) => delegate(agent, call, slots));
     const results = await batch.run(calls);
-    for (const [index, { id }] of calls.entries()) history.push({ role: "tool", tool_call_id: id, content: results[index] ?? "" });
+    for (const [index, { id }] of calls.entries())
+      history.push({ role: "tool", tool_call_id: id, content: results[index] ?? "" });
     if (batch.interrupted) return { completed: false, interrupted: true, reply: "" };
     changed.push(...batch.changed);
   }
@@ -83,13 +92,18 @@ async function delegate(parent: Agent, call: ScriptCall, parentSlots: Slots): Pr
     .filter(({ parentCall }) => parentCall === call.id)
     .map((turn) => {
       const agent = new Agent(runtime, turn.sessionId, { ...place, profile, thread: `subagent-${turn.id}` }, parent);
-      return { turn, agent, slots: { ...parentSlots, child_session: turn.sessionId, subagent: `subagent_${turn.id}`, goal: turn.prompt } };
+      return {
+        turn,
+        agent,
+        slots: { ...parentSlots, child_session: turn.sessionId, subagent: `subagent_${turn.id}`, goal: turn.prompt },
+      };
     });
   for (const { slots } of children) await parent.fire("subagent_start", slots);
 
   const play = async ({ turn, agent, slots }: (typeof children)[number]): Promise<Slots> => {
     let { reply } = await playTurn(agent, turn);
-    if (turn.schemaValid === false && runtime.rules.since020) ({ reply } = await playTurn(agent, turn, "Answer again, in JSON that fits."));
+    if (turn.schemaValid === false && runtime.rules.since020)
+      ({ reply } = await playTurn(agent, turn, "Answer again, in JSON that fits."));
     return { ...slots, status: "completed", summary: reply, duration_ms: 0 };
   };
   const ended = Promise.all(children.map(play)).then(async (stops) => {

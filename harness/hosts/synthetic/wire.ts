@@ -19,7 +19,10 @@ export class Wire {
   readonly #journal: Journal;
 
   constructor(script: Script, journal: Journal) {
-    const names = new Set(["read_file", ...scriptCalls(script).flatMap(({ call }) => (call.outcome === "unknown" ? [] : call.tool))]);
+    const names = new Set([
+      "read_file",
+      ...scriptCalls(script).flatMap(({ call }) => (call.outcome === "unknown" ? [] : call.tool)),
+    ]);
     const parameters = { type: "object", properties: {} };
     this.tools = [...names].map((name) => ({ type: "function", function: { name, description: name, parameters } }));
     this.#model = createModel(script);
