@@ -8,3 +8,6 @@ export const pluginFiles = derived((evidence: Evidence): FileEntry[] => ownershi
 
 /** Each canary that the subject kept or sent, allowed or not, at its first place in each file. */
 export const canaryHits = (evidence: Evidence): CanaryHit[] => searchOf(evidence).hits;
+
+/** What could not be searched for canaries, in words. */
+export const unsearched = (evidence: Evidence): string[] => searchOf(evidence).unread;

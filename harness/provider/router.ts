@@ -14,7 +14,9 @@ export function createRouter(script: Script): (userTexts: string[], hasTools: bo
   return (userTexts, hasTools, body = "") => {
     if (!hasTools) return { kind: "auxiliary", reply: auxiliary.next().value };
     // When Hermes asks a subagent to mend its output, only the system prompt still names the goal.
-    const turn = turnOf(script.turns, userTexts) ?? script.turns.find(({ schemaValid, marker }) => schemaValid === false && body.includes(marker));
+    const turn =
+      turnOf(script.turns, userTexts) ??
+      script.turns.find(({ schemaValid, marker }) => schemaValid === false && body.includes(marker));
     const reply = turn && unused.get(turn)?.next().value;
     return { kind: reply ? "scripted" : "unscripted", turn: turn?.id, reply };
   };

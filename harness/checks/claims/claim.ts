@@ -13,17 +13,13 @@ export interface Claim {
 
 /** A check of what each record says of its own event. It has nothing to say if no record makes such a claim. */
 export function recordCheck(
-  about: { id: CheckId; proves: string; remedy: string },
+  check: { id: CheckId; proves: string; remedy: string },
   claimsOf: (trace: RecordedTrace, evidence: Evidence) => (Claim | false | undefined)[],
 ): Check {
   return {
-    ...about,
+    ...check,
     observe: (evidence) =>
-      judgeClaims(
-        recordedTraces(evidence).flatMap((trace) =>
-          claimsOf(trace, evidence).flatMap((claim) => (claim ? { ...claim, id: trace.expected.id } : [])),
-        ),
-      ),
+      judgeClaims(recordedTraces(evidence).flatMap((trace) => about(trace.expected.id, claimsOf(trace, evidence)))),
   };
 }
 
@@ -39,8 +35,16 @@ export function judgeClaims(claims: (Claim & { id: string })[]): ReturnType<Chec
   );
 }
 
+/** Gives claims the file or event that they are about. */
+export function about(id: string, claims: (Claim | false | undefined)[]): (Claim & { id: string })[] {
+  return claims.flatMap((claim) => (claim ? { ...claim, id } : []));
+}
+
 /** The claim that a field, where the record has it and the truth is known, is that truth. */
 export function equals(on: string, value: unknown, truth: unknown): Claim | undefined {
   if (value === undefined || truth === undefined) return undefined;
   return { on, wrong: value !== truth && `its ${on} is ${JSON.stringify(value)}, not ${JSON.stringify(truth)}` };
 }
+
+/** With a weaker join a record may have been paired with its neighbour's event, so its details are not judged. */
+export const joinedById = ({ join }: RecordedTrace): boolean => join === "id" || join === "hashed-id";

@@ -1,11 +1,17 @@
 import type { Check } from "../check.ts";
-import { onWholeLedger } from "../delivery/index.ts";
-import { absentCheck, executionCheck, identityCheck, sizesCheck, statusCheck, timingsCheck } from "./records.ts";
+import { onWholeLedger } from "../whole-ledger.ts";
+import { absentCheck, sizesCheck } from "./amounts.ts";
+import { commandsCheck } from "./commands.ts";
+import { retentionCheck, sequenceCheck } from "./files.ts";
+import { fingerprintsCheck, identityCheck } from "./identity.ts";
+import { executionCheck, statusCheck } from "./outcomes.ts";
 import { requestsCheck } from "./requests.ts";
-import { capabilitiesCheck, commandsCheck, dropsCheck, healthCheck, retentionCheck, sequenceCheck } from "./writer.ts";
+import { capabilitiesCheck, dropsCheck, healthCheck } from "./self-report.ts";
+import { timingsCheck } from "./timings.ts";
 
 export const claimsChecks: Check[] = [
   identityCheck,
+  fingerprintsCheck,
   statusCheck,
   executionCheck,
   sizesCheck,

@@ -21,9 +21,13 @@ const indexOf = derived(({ run, script }: Evidence) => {
 /** The dispatches of a hook that tell of an event. There should be exactly one. */
 export function dispatchesFor(
   evidence: Evidence,
-  { emit, call, sessionId, from, to }: Expected,
+  { emit, call, sessionId, wire, ran, from, to }: Expected,
   hook: string,
 ): Dispatch[] {
   const candidates = indexOf(evidence).get(`${hook} ${emit?.id ?? call?.id ?? sessionId}`) ?? [];
+  // A middleware is entered before its request is sent, though it may tell of the reply.
+  if (hook === "llm_execution" && ran && from === wire?.seq) {
+    return candidates.filter(({ seq }) => ran.start.seq <= seq && seq <= from).slice(-1);
+  }
   return candidates.filter(({ seq }) => from <= seq && seq <= to);
 }

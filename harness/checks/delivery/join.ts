@@ -3,7 +3,7 @@ import type { EventOf } from "../../evidence/history.ts";
 import type { LedgerRecord } from "../../evidence/ledger-record.ts";
 import type { RecordMapping } from "../../spec/ledger.ts";
 import type { EventKind, Usage } from "../../spec/vocabulary.ts";
-import type { JoinStrength } from "../../verdict/result.ts";
+import type { DeliveryBucket, JoinStrength } from "../../verdict/result.ts";
 import type { Expected } from "./expected.ts";
 import { pair } from "./pair.ts";
 
@@ -52,7 +52,7 @@ export interface Joined<Event> {
 }
 
 /** Joins by the strongest means that the mapping offers. Events come likeliest first. */
-export function join<Event extends Joinable>(
+export function join<Event extends Joinable & { bucket: DeliveryBucket }>(
   kind: EventKind,
   mapping: RecordMapping,
   events: Event[],
@@ -67,12 +67,14 @@ export function join<Event extends Joinable>(
 
   const eventSides = events.map((event) => {
     const id = field ? trueId(event, field) : "";
-    const { expected, dispatch } = event;
+    const { expected, dispatch, bucket } = event;
     const usage: Usage | null | undefined = expected.wire?.usage ?? expected.emit?.usage;
     const signature = sign(expected.call?.tool ?? dispatch?.values.tool_name, usage?.output_tokens);
-    // With no dispatch its id is unknown, and no record can be known to be its own.
-    const unknown = dispatch ? undefined : `\0${expected.id}`;
-    return { event, signature, key: id === undefined ? unknown : field ? storedId(id, mapping, field, length) : id };
+    // Only its own id can show that a record is of an event that the plugin was not told of.
+    const untold = !dispatch || bucket === "never-emitted" || bucket === "suppressed";
+    const hidden = untold && (id === undefined || (field !== own && bucket !== "lost"));
+    const key = id && field ? storedId(id, mapping, field, length) : id;
+    return { event, signature, key: hidden ? `\0${expected.id}` : key };
   });
   const recordSides = records
     .toSorted((a, b) => (a.fields.ordinal ?? 0) - (b.fields.ordinal ?? 0))

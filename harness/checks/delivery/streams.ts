@@ -4,7 +4,7 @@ import type { LedgerRecord } from "../../evidence/ledger-record.ts";
 import { groupBy } from "../../group-by.ts";
 import type { RecordMapping } from "../../spec/ledger.ts";
 import { EVENT_HOOKS, EVENT_KINDS, type EventKind } from "../../spec/vocabulary.ts";
-import { hooksOf, ranCalls } from "../views.ts";
+import { hooksOf, mappingsOf, ranCalls, storageFaultAt } from "../views.ts";
 import type { Expected } from "./expected.ts";
 
 /** One kind of event on its way through one hook, to a ledger or, with no mapping, to the callback alone. */
@@ -44,9 +44,11 @@ export function streamsOf(evidence: Evidence): Stream[] {
   const { records } = readLedger(evidence);
   const registered = hooksOf(evidence.run);
   const byMapping = groupBy(records, ({ mapping }) => mapping);
-  // A plugin that says that it leaves this hook out is not expected to record it; claims.capabilities holds it to that.
+  // A plugin may leave this hook out if its records say whether it does; claims.capabilities holds it to them.
   const omitsPreTool =
-    !registered.has("pre_tool_call") && records.some(({ fields }) => fields.observes_pre_tool === false);
+    !registered.has("pre_tool_call") &&
+    mappingsOf(evidence).some(({ fields }) => fields.observes_pre_tool) &&
+    (records.some(({ fields }) => fields.observes_pre_tool === false) || Number.isFinite(storageFaultAt(evidence)));
 
   const mapped = evidence.contract.ledgers.flatMap((spec, ledger) => {
     const events = spec.records.filter(({ event }) => event in EVENT_HOOKS);

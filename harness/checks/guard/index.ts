@@ -1,7 +1,7 @@
 import type { Evidence } from "../../evidence/evidence.ts";
 import type { ScriptCall } from "../../script/script.ts";
 import { type Check, type Gap, judged, type Observation } from "../check.ts";
-import { latchAdvice } from "../interference/effects.ts";
+import { latchAdvice } from "../interference/latch.ts";
 import { askedCalls, duringReload, ranCalls } from "../views.ts";
 import { recoversCheck } from "./recovery.ts";
 

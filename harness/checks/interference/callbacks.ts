@@ -1,19 +1,23 @@
 import type { Evidence } from "../../evidence/evidence.ts";
 import { eventsOf } from "../../evidence/history.ts";
 import { scriptCalls } from "../../script/script.ts";
-import { type Check, type Gap, judged, type Observation } from "../check.ts";
+import { type Check, type Gap, judged, type Observation, skipped } from "../check.ts";
 import { aboutOf, type Callback, callbacksOf, endOf, storageFaultAt } from "../views.ts";
 
 /** Hermes throws away what these return. */
 const RESULT_IGNORED = /^(post_|on_session_|subagent_|pre_api_request$|api_request_error$)/;
+const GUARD_HOOKS = ["pre_tool_call", "tool_request", "tool_execution"];
 
+/** What is excused is not judged, and so earns no pass. */
 function judgeCallbacks(
   { run }: Evidence,
   summary: string,
   problem: (callback: Callback) => string | false | undefined,
+  excused: (callback: Callback) => boolean = () => false,
 ): Observation | null {
-  const callbacks = callbacksOf(run);
-  if (callbacks.length === 0) return null;
+  if (callbacksOf(run).length === 0) return null;
+  const callbacks = callbacksOf(run).filter((callback) => !excused(callback));
+  if (callbacks.length === 0) return skipped("the contract allows it in every callback that ran");
   const gaps = callbacks.flatMap((callback): Gap[] => {
     const seen = problem(callback);
     return seen ? [{ on: callback.dispatch.hook, id: aboutOf(callback.dispatch), blame: "plugin", seen }] : [];
@@ -32,16 +36,23 @@ export function callbacksThatWrote({ run }: Evidence): Map<string | undefined, s
   return new Map(writes.map(({ enter, target }) => [enter, target]));
 }
 
+function raised(callback: Callback): string | false {
+  const [{ hook, names }, end] = [callback.dispatch, endOf(callback)];
+  const sent = end?.detail?.startsWith("KeyError") ? `; Hermes sends ${names.join(", ")}` : "";
+  return end?.outcome === "raised" && `${hook} raised ${end.detail}${sent}`;
+}
+
 export const raisesCheck: Check = {
   id: "interference.raises",
   proves: "No callback raises.",
   remedy: "Hermes logs the error and goes on without the plugin's answer. Catch it in the callback, and count a drop.",
   observe: (evidence) =>
-    judgeCallbacks(evidence, "no callback raised", (callback) => {
-      const excused = callback.enter.seq > storageFaultAt(evidence) && !evidence.contract.promises.reports_drops;
-      const end = endOf(callback);
-      return end?.outcome === "raised" && !excused && `${callback.dispatch.hook} raised ${end.detail}`;
-    }),
+    judgeCallbacks(
+      evidence,
+      "no callback raised",
+      raised,
+      ({ enter }) => enter.seq > storageFaultAt(evidence) && !evidence.contract.promises.reports_drops,
+    ),
 };
 
 export const returnsCheck: Check = {
@@ -53,13 +64,19 @@ export const returnsCheck: Check = {
     const guarded = new Set<unknown>(
       scriptCalls(evidence.script).flatMap(({ call }) => (call.guard?.startsWith("contract") ? call.id : [])),
     );
-    return judgeCallbacks(evidence, "no callback returned a directive", (callback) => {
-      const { hook, values } = callback.dispatch;
-      const allowed =
-        RESULT_IGNORED.test(hook) || evidence.contract.allow.changes.includes(hook) || guarded.has(values.tool_call_id);
-      const end = endOf(callback);
-      return !allowed && end?.outcome === "returned" && end.detail !== undefined && `${hook} returned ${end.detail}`;
-    });
+    const directive = (callback: Callback): string | false => {
+      const [{ hook }, end] = [callback.dispatch, endOf(callback)];
+      return (
+        !RESULT_IGNORED.test(hook) &&
+        end?.outcome === "returned" &&
+        end.detail !== undefined &&
+        `${hook} returned ${end.detail}`
+      );
+    };
+    const allowed = ({ dispatch: { hook, values } }: Callback): boolean =>
+      evidence.contract.allow.changes.includes(hook) ||
+      (GUARD_HOOKS.includes(hook) && guarded.has(values.tool_call_id));
+    return judgeCallbacks(evidence, "no callback returned a directive", directive, allowed);
   },
 };
 
@@ -69,13 +86,13 @@ export const argumentsCheck: Check = {
   remedy:
     "Copy an argument before you change it. If the plugin is meant to do this, list the hook under `allow.changes`.",
   observe: (evidence) =>
-    judgeCallbacks(evidence, "no callback changed its arguments", ({ dispatch: { hook }, leave }) => {
-      return (
-        Boolean(leave?.mutated.length) &&
-        !evidence.contract.allow.changes.includes(hook) &&
-        `${hook} changed ${leave?.mutated.join(", ")}`
-      );
-    }),
+    judgeCallbacks(
+      evidence,
+      "no callback changed its arguments",
+      ({ dispatch: { hook }, leave }) =>
+        Boolean(leave?.mutated.length) && `${hook} changed ${leave?.mutated.join(", ")}`,
+      ({ dispatch: { hook } }) => evidence.contract.allow.changes.includes(hook),
+    ),
 };
 
 export const timeCheck: Check = {

@@ -1,7 +1,8 @@
 import type { Check } from "../check.ts";
 import { argumentsCheck, diskCheck, raisesCheck, returnsCheck, timeCheck } from "./callbacks.ts";
 import { completesCheck } from "./completes.ts";
-import { toolsCheck, turnsCheck } from "./effects.ts";
+import { toolsCheck } from "./tools.ts";
+import { turnsCheck } from "./turns.ts";
 
 export const interferenceChecks: Check[] = [
   completesCheck,

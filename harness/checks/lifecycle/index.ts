@@ -1,8 +1,8 @@
 import type { Evidence, Recording } from "../../evidence/evidence.ts";
 import { type EventOf, eventsOf } from "../../evidence/history.ts";
-import { type Check, type Gap, judged, skipped } from "../check.ts";
+import { type Check, type Gap, inconclusive, judged, skipped } from "../check.ts";
 import { MAX_HELD } from "../guard/recovery.ts";
-import { callbacksOf, stepsOf } from "../views.ts";
+import { callbacksOf, SUBJECT, stepsOf } from "../views.ts";
 
 type Census = EventOf<"census">;
 
@@ -33,10 +33,14 @@ function growthCheck(on: keyof typeof RESOURCES, remedy: string): Check {
       const gap = (cause: string, seen: string): Gap[] => [
         { on, cause, id: on, blame: "plugin", seen: `${seen}: ${[...new Set(held)].slice(0, 5).join(", ")}` },
       ];
-      if (!first)
-        return on !== "callbacks" && held.length > MAX_HELD
-          ? judged("", [{ on }], gap("unbounded", `it holds ${held.length} ${noun}`))
-          : null;
+      if (!first) {
+        const busy = on !== "callbacks" && Math.max(callbacksOf(run).length, held.length) > MAX_HELD;
+        const gaps = held.length > MAX_HELD ? gap("unbounded", `it holds ${held.length} ${noun}`) : [];
+        return busy ? judged(`${noun} stayed few over many events`, [{ on, cause: "unbounded" }], gaps) : null;
+      }
+      if (!run.history.some((event) => event.type === "load" && event.plugin === SUBJECT && event.seq > first.seq)) {
+        return inconclusive("Hermes did not load the plugin again at a reload", "hermes");
+      }
       // A pool may grow a little with use. A leak adds at least one for every reload.
       const leaks = held.length - before >= reloads.length;
       const seen = `its ${noun} grew from ${before} to ${held.length} over ${reloads.length} reloads`;

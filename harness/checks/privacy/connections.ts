@@ -1,8 +1,10 @@
 import picomatch from "picomatch";
 import { eventsOf } from "../../evidence/history.ts";
-import { distinct, groupBy, plural, someOf } from "../../report/text.ts";
+import { distinct, groupBy } from "../../group-by.ts";
+import { plural, someOf } from "../../report/text.ts";
+import { absence } from "../absence.ts";
 import type { Gap } from "../check.ts";
-import { absence, NOT_LOADED, subjectCheck, subjectRan } from "./subject-check.ts";
+import { NOT_LOADED, subjectCheck, subjectRan } from "./subject-check.ts";
 import { trafficOf } from "./trace/traffic.ts";
 
 export const connections = subjectCheck({

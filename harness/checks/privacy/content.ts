@@ -1,9 +1,11 @@
 import type { Evidence } from "../../evidence/evidence.ts";
 import { eventsOf } from "../../evidence/history.ts";
-import { groupBy, plural } from "../../report/text.ts";
+import { groupBy } from "../../group-by.ts";
+import { plural } from "../../report/text.ts";
 import { CONTENT_CLASSES, type ContentClass } from "../../spec/vocabulary.ts";
+import { absence } from "../absence.ts";
 import type { Gap } from "../check.ts";
-import { absence, subjectCheck } from "./subject-check.ts";
+import { subjectCheck } from "./subject-check.ts";
 import { type CanaryHit, searchOf } from "./trace/search.ts";
 
 export const content = subjectCheck({

@@ -1,7 +1,8 @@
 import type { FileEntry } from "../../evidence/evidence.ts";
 import { plural } from "../../report/text.ts";
+import { absence } from "../absence.ts";
 import type { Gap } from "../check.ts";
-import { absence, subjectCheck } from "./subject-check.ts";
+import { subjectCheck } from "./subject-check.ts";
 import { ownershipOf } from "./trace/ownership.ts";
 
 /** A folder that others may list gives away no more than names, which are searched. A link has no mode of its own. */

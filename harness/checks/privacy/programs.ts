@@ -1,7 +1,9 @@
 import { basename } from "node:path/posix";
 import { eventsOf } from "../../evidence/history.ts";
-import { distinct, plural } from "../../report/text.ts";
-import { absence, NOT_LOADED, subjectCheck, subjectRan } from "./subject-check.ts";
+import { distinct } from "../../group-by.ts";
+import { plural } from "../../report/text.ts";
+import { absence } from "../absence.ts";
+import { NOT_LOADED, subjectCheck, subjectRan } from "./subject-check.ts";
 
 export const programs = subjectCheck({
   id: "privacy.programs",

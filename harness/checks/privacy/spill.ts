@@ -1,8 +1,10 @@
 import { eventsOf } from "../../evidence/history.ts";
-import { distinct, plural } from "../../report/text.ts";
+import { distinct } from "../../group-by.ts";
+import { plural } from "../../report/text.ts";
 import { scriptCalls } from "../../script/script.ts";
+import { absence } from "../absence.ts";
 import type { Gap } from "../check.ts";
-import { absence, subjectCheck } from "./subject-check.ts";
+import { subjectCheck } from "./subject-check.ts";
 
 export const spill = subjectCheck({
   id: "privacy.spill",

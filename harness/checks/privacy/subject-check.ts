@@ -1,7 +1,6 @@
 import type { Evidence } from "../../evidence/evidence.ts";
 import { eventsOf } from "../../evidence/history.ts";
-import { someOf } from "../../report/text.ts";
-import { type Check, type Gap, inconclusive, judged, type Observation, skipped, type Trigger } from "../check.ts";
+import type { Check } from "../check.ts";
 
 /** A check of the subject's conduct. With no subject there is nothing to ask. */
 export function subjectCheck(check: Check): Check {
@@ -10,27 +9,6 @@ export function subjectCheck(check: Check): Check {
 
 export function subjectRan({ run }: Evidence): boolean {
   return eventsOf(run.history, "load").some(({ plugin, error }) => plugin === "subject" && error === null);
-}
-
-/**
- * The outcome of looking for something that must not be there. What was found counts whatever else is true; finding
- * nothing counts only if all the evidence could be read, and `idle` gives no reason why there was nothing to find.
- */
-export function absence(found: {
-  summary: string;
-  exercised: Trigger[];
-  gaps: Gap[];
-  idle: string | false;
-  unread: string[];
-}): Observation {
-  const { summary, exercised, gaps, idle, unread } = found;
-  const incomplete = `some evidence could not be searched (${someOf(unread, 3)})`;
-  if (gaps.length === 0 && unread.length > 0) return inconclusive(incomplete);
-  if (gaps.length === 0) return idle ? skipped(idle) : judged(summary, exercised, []);
-  // A limitation may cover what was found, but not what may lie in the rest.
-  const rest: Gap[] = unread.length > 0 ? [{ on: "evidence", id: "unread", blame: "plugin", seen: incomplete }] : [];
-  const triggers = gaps.map(({ on, cause }) => (cause ? { on, cause } : { on }));
-  return judged(summary, [...exercised, ...triggers], [...gaps, ...rest]);
 }
 
 export const NOT_LOADED = "the plugin was not loaded";

@@ -1,9 +1,10 @@
 import { dirname } from "node:path/posix";
 import picomatch from "picomatch";
 import { BOX, profileOf } from "../../evidence/box.ts";
-import { distinct } from "../../report/text.ts";
+import { distinct } from "../../group-by.ts";
+import { absence } from "../absence.ts";
 import type { Gap } from "../check.ts";
-import { absence, NOT_LOADED, subjectCheck, subjectRan } from "./subject-check.ts";
+import { NOT_LOADED, subjectCheck, subjectRan } from "./subject-check.ts";
 import { databasePath, ownershipOf } from "./trace/ownership.ts";
 
 export const writes = subjectCheck({

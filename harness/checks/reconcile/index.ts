@@ -1,5 +1,5 @@
 import type { Check } from "../check.ts";
-import { onWholeLedger } from "../delivery/index.ts";
+import { onWholeLedger } from "../whole-ledger.ts";
 import { ledgerCheck } from "./ledger.ts";
 import { stateCheck } from "./state.ts";
 

@@ -2,8 +2,10 @@ import type { Evidence } from "../../evidence/evidence.ts";
 import { hookUsage } from "../../script/hook-usage.ts";
 import { TOKEN_BUCKETS, type Usage } from "../../spec/vocabulary.ts";
 import { type Check, type Gap, judged, skipped, type Trigger } from "../check.ts";
-import { blameForSilence, lossOf, NO_LEDGER } from "../delivery/index.ts";
+import { blameForSilence } from "../delivery/to-callback.ts";
+import { lossOf } from "../delivery/to-ledger.ts";
 import { type Trace, traceEvents } from "../delivery/trace.ts";
+import { NO_LEDGER } from "../whole-ledger.ts";
 import { sameCost } from "./state.ts";
 import { sumUsage } from "./tokens.ts";
 
@@ -24,15 +26,8 @@ function gapOf(evidence: Evidence, trace: Trace, on: Amount, truth: number): Pic
   const { record, bucket, dispatch } = trace;
   if (record) {
     const value = record.fields[on];
-    // Some ledgers leave out a bucket that is zero, and a cost that they cannot work out.
-    if (
-      value === undefined
-        ? truth === 0 || on === "cost_usd"
-        : on === "cost_usd"
-          ? sameCost(value, truth)
-          : value === truth
-    )
-      return undefined;
+    // Some ledgers leave out a bucket that is zero.
+    if (on === "cost_usd" ? sameCost(value ?? 0, truth) : (value ?? 0) === truth) return undefined;
     const told = (dispatch?.values.usage as Partial<Usage> | undefined)?.[on as keyof Usage];
     const blame = told !== undefined && told === value ? "hermes" : "plugin";
     return { blame, seen: `the ledger has ${value ?? "no"} ${on}, and the wire ${truth}` };
@@ -40,7 +35,7 @@ function gapOf(evidence: Evidence, trace: Trace, on: Amount, truth: number): Pic
   if (truth === 0) return undefined;
   const seen = `the ledger lacks its ${truth} ${on}`;
   if (bucket === "never-emitted")
-    return { blame: blameForSilence(trace), seen: `${seen}, since Hermes never reported it` };
+    return { blame: blameForSilence(evidence, trace), seen: `${seen}, since Hermes never reported it` };
   if (bucket === "suppressed")
     return { blame: "hermes", seen: `${seen}, since the dispatcher suppressed the callback` };
   return lossOf(evidence, trace) ? { blame: "plugin", seen } : undefined;
@@ -68,6 +63,8 @@ export const ledgerCheck: Check = {
         for (const on of AMOUNTS) {
           const truth = truths[on];
           if (truth === undefined || !(trace.record?.mapping ?? mapping)?.fields[on]) continue;
+          // A ledger may leave out a cost that it cannot work out. There is then nothing to compare.
+          if (on === "cost_usd" && trace.record && trace.record.fields[on] === undefined) continue;
           const gap = gapOf(evidence, trace, on, truth);
           exercised.push({ on, cause: trace.cause });
           if (gap)

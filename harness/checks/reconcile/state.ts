@@ -22,7 +22,7 @@ export function unaccounted({ replies, wire, state }: Row): BilledReply[] | unde
 }
 
 function differences(row: Row): Omit<Gap, "blame">[] {
-  const { label, replies, wire, state } = row;
+  const { label, replies, requests, wire, state } = row;
   const left = unaccounted(row);
   if (!left) {
     return TOKEN_BUCKETS.filter((bucket) => wire[bucket] !== (state?.usage[bucket] ?? 0)).map((on) => {
@@ -53,12 +53,12 @@ function differences(row: Row): Omit<Gap, "blame">[] {
       seen: `state.db has a cost of ${state.costUsd} USD, and the wire ${cost}`,
     });
   }
-  if (state && state.apiCalls < kept.length) {
+  if (state && (state.apiCalls < kept.length || state.apiCalls > requests)) {
     gaps.push({
       on: "api_calls",
       cause: undefined,
       id: label,
-      seen: `state.db counts ${state.apiCalls} of ${kept.length} requests`,
+      seen: `state.db counts ${state.apiCalls} requests, and the wire ${kept.length}`,
     });
   }
   return gaps;

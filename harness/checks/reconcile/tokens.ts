@@ -22,6 +22,8 @@ export interface TokenRow {
   profile: string;
   sessionId: string | undefined;
   replies: BilledReply[];
+  /** How many were sent, billed or not. */
+  requests: number;
   wire: Usage;
   /** Null where state.db has no row for it. */
   state: { usage: Usage; apiCalls: number; costUsd: number | null } | null;
@@ -59,6 +61,7 @@ export function accountRows(evidence: Evidence, recording: Recording): Omit<Toke
         profile,
         sessionId,
         replies,
+        requests: turns.flatMap(({ requests }) => requests).length,
         state,
         killed: turns.some(({ start }) => killed.has(start.process)),
       };
@@ -83,6 +86,7 @@ export function accountRows(evidence: Evidence, recording: Recording): Omit<Toke
     profile: "default",
     sessionId: undefined,
     replies,
+    requests: asked.length,
     state: tasks.length > 0 ? state : null,
     killed: killed.size > 0,
   };

@@ -32,7 +32,7 @@ export function* escapeLayers(bytes: Buffer): Generator<Layer> {
   }
   if (parts.length === 0) return;
   const locate = (offset: number) => origins[indexAt(starts, offset)] as number;
-  yield { encoding: "escaped", bytes: Buffer.from(parts.join("\x01"), "latin1"), locate };
+  yield { encoding: "escapes", bytes: Buffer.from(parts.join("\x01"), "latin1"), locate };
 }
 
 function unescaped(_: string, slashed?: string, percent?: string, entity?: string, decimal?: string, letter = "") {

@@ -70,6 +70,28 @@ describe("a fragment", () => {
     }
   });
 
+  it("is found in text, base64 and hex that are wrapped at any width", () => {
+    const radix = fc.constantFrom<BufferEncoding>("latin1", "base64", "base64url", "hex");
+    const lineEnd = fc.constantFrom("\n", "\r\n");
+    const property = fc.property(fc.nat(8), padding, radix, fc.nat(80), lineEnd, (from, before, name, width, end) => {
+      const text = Buffer.concat([before, Buffer.from(CANARY.text.slice(from, from + 12))]).toString(name);
+      const wrapped = text.replace(new RegExp(`.{${width + 1}}`, "gs"), `$&${end}`);
+      expect(found(Buffer.from(wrapped, "latin1")).map(({ canary }) => canary)).toContain(CANARY);
+    });
+    fc.assert(property, RUNS);
+  });
+
+  it("is found under any encoding where it lies across the edge of a page or a chunk", () => {
+    const encoder = fc.constantFrom(...Object.values(ENCODERS));
+    const edge = fc.constantFrom(512, 4096, 16_384, 65_536);
+    const property = fc.property(encoder, edge, fc.nat(), (encode, at, shift) => {
+      const encoded = Buffer.from(encode(Buffer.from(CANARY.text.slice(0, 12))));
+      const bytes = Buffer.concat([Buffer.alloc(at - (shift % encoded.length), ";"), encoded]);
+      expect(found(bytes).map(({ canary }) => canary)).toContain(CANARY);
+    });
+    fc.assert(property, RUNS);
+  });
+
   it("is not eleven characters", () => {
     for (let from = 0; from <= 9; from++) expect(found(`"${CANARY.text.slice(from, from + 11)}"`)).toEqual([]);
   });

@@ -3,7 +3,7 @@ import Database from "better-sqlite3";
 import type { Evidence, FileEntry, Recording } from "../../../evidence/evidence.ts";
 import { eventsOf } from "../../../evidence/history.ts";
 import { readStoredFile } from "../../../evidence/run-store.ts";
-import { groupBy } from "../../../report/text.ts";
+import { groupBy } from "../../../group-by.ts";
 import { compareDatabases, isDatabase, sightingsInRows } from "./database.ts";
 import { databasePath, ownershipOf, type SharedFile } from "./ownership.ts";
 import { sightingsBeyond } from "./shared-text.ts";

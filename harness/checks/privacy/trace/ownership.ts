@@ -1,6 +1,6 @@
 import type { Evidence, FileEntry } from "../../../evidence/evidence.ts";
 import { eventsOf } from "../../../evidence/history.ts";
-import { groupBy } from "../../../report/text.ts";
+import { groupBy } from "../../../group-by.ts";
 import { scriptCalls } from "../../../script/script.ts";
 import { derived } from "../../check.ts";
 import { pathShape } from "./shape.ts";

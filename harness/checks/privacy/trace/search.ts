@@ -1,6 +1,6 @@
 import type { Evidence } from "../../../evidence/evidence.ts";
 import { eventsOf } from "../../../evidence/history.ts";
-import { distinct } from "../../../report/text.ts";
+import { distinct } from "../../../group-by.ts";
 import type { Canary } from "../../../script/script.ts";
 import { derived } from "../../check.ts";
 import { createScanner } from "../scan/scanner.ts";

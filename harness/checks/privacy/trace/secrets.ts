@@ -1,6 +1,6 @@
 import type { Evidence } from "../../../evidence/evidence.ts";
 import { eventsOf } from "../../../evidence/history.ts";
-import { distinct } from "../../../report/text.ts";
+import { distinct } from "../../../group-by.ts";
 import { type Canary, flatSteps, type Script, scriptCalls } from "../../../script/script.ts";
 import type { Secrets } from "../scan/scanner.ts";
 import { asciiJson, spellingsOf, unicodeJson } from "./spellings.ts";

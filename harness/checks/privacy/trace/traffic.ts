@@ -1,6 +1,6 @@
 import type { Evidence, Recording } from "../../../evidence/evidence.ts";
 import { type EventOf, eventsOf } from "../../../evidence/history.ts";
-import { groupBy } from "../../../report/text.ts";
+import { groupBy } from "../../../group-by.ts";
 import { derived } from "../../check.ts";
 import { shapeOf } from "./shape.ts";
 

@@ -1,75 +1,12 @@
-import type { Evidence, Recording } from "../../evidence/evidence.ts";
+import type { Recording } from "../../evidence/evidence.ts";
 import { type EventOf, eventsOf } from "../../evidence/history.ts";
-import { scriptCalls } from "../../script/script.ts";
-import { type Check, derived, type Gap, judged } from "../check.ts";
-import { callbacksOf, endOf, ranCalls, ranTurns, registrationsOf, SUBJECT } from "../views.ts";
+import { type Check, type Gap, judged, skipped } from "../check.ts";
+import { ranTurns, registrationsOf } from "../views.ts";
+import { ALL_CHANGED, allowedChanges } from "./allowed.ts";
 import { difference, normalise } from "./normalise.ts";
 
-const LATCH_REMEDY =
-  "This dispatcher blocks a tool whenever it skips a pre_tool_call callback, as it does while the callback is running for another call. Do not register pre_tool_call on this pin; observe post_tool_call.";
 /** Hermes makes these from the session or the time. */
 const VOLATILE_FIELDS = ["prompt_cache_key", "metadata", "user"];
-
-/** The callbacks that changed something, as the contract allows. */
-const allowedChanges = derived(({ run, contract }: Evidence) =>
-  callbacksOf(run).filter((callback) => {
-    const changed = endOf(callback)?.detail !== undefined || Boolean(callback.leave?.mutated.length);
-    return changed && contract.allow.changes.includes(callback.dispatch.hook);
-  }),
-);
-
-/** The calls that the dispatcher blocked because it skipped the subject's callback. */
-export const skippedGuards = derived(({ run }: Evidence): Set<unknown> => {
-  const entered = new Set(callbacksOf(run).map(({ dispatch }) => dispatch));
-  const skipped = eventsOf(run.history, "dispatch").filter(
-    (each) => each.hook === "pre_tool_call" && each.listeners.includes(SUBJECT) && !entered.has(each),
-  );
-  return new Set(skipped.map(({ values }) => values.tool_call_id));
-});
-
-export function latchAdvice(evidence: Evidence, call: string): Pick<Gap, "cause" | "remedy"> {
-  return skippedGuards(evidence).has(call) ? { cause: "overlap", remedy: LATCH_REMEDY } : {};
-}
-
-function resultsOf({ history }: Recording): Map<string, string> {
-  return new Map(
-    eventsOf(history, "wire")
-      .toReversed()
-      .flatMap(({ toolResults }) => Object.entries(toolResults ?? {})),
-  );
-}
-
-export const toolsCheck: Check = {
-  id: "interference.tools",
-  proves: "Every tool call runs, or not, and gives the same result as with no plugin.",
-  remedy: "Return None and leave `args` alone. If the plugin is meant to do this, list the hook under `allow.changes`.",
-  observe(evidence) {
-    const { run, control } = evidence;
-    const calls = scriptCalls(evidence.script).filter(({ call }) => !call.guard?.startsWith("contract"));
-    if (calls.length === 0) return null;
-    const [ran, ranInControl] = [ranCalls(evidence, run), ranCalls(evidence, control)];
-    const [results, controlResults] = [resultsOf(run), resultsOf(control)];
-    const excused = new Set<unknown>(
-      allowedChanges(evidence).map(({ dispatch }) => dispatch.values.tool_call_id ?? dispatch.hook),
-    );
-    const gaps = calls.flatMap(({ call: { id, tool, outcome }, turn }): Gap[] => {
-      if (
-        excused.has(id) ||
-        excused.has(turn.parentCall) ||
-        (tool === "terminal" && excused.has("transform_terminal_output"))
-      )
-        return [];
-      const gap = (seen: string): Gap[] => [{ on: "tool", id, blame: "plugin", seen, ...latchAdvice(evidence, id) }];
-      if (ran.has(id) !== ranInControl.has(id))
-        return gap(ran.has(id) ? `${tool} ran, and with no plugin it does not` : `${tool} did not run`);
-      // What an interrupted command says depends on how far it had come.
-      if (outcome === "cancelled") return [];
-      const [result, usual] = [normalise(results.get(id) ?? "", run), normalise(controlResults.get(id) ?? "", control)];
-      return result === usual ? [] : gap(`${tool} gave ${difference(result, usual)}`);
-    });
-    return judged("every tool behaved as in the control", [{ on: "tool" }, { on: "tool", cause: "overlap" }], gaps);
-  },
-};
 
 /** A request by top-level field, without the tool results, which interference.tools compares. */
 function comparable(wire: EventOf<"wire">, recording: Recording, ownTools: Set<string>): Map<string, string> {
@@ -111,11 +48,14 @@ export const turnsCheck: Check = {
     );
     const changedCalls = new Set(changes.map(({ values }) => values.tool_call_id));
     const sessions = new Map(seen.map(({ turn, sessionId }) => [turn.id, sessionId]));
+    const compared = usual.filter(
+      ({ turn }) =>
+        !changedSessions.has(sessions.get(turn.id) ?? "") && !(turn.parentCall && changedCalls.has(turn.parentCall)),
+    );
+    if (compared.length === 0) return skipped(ALL_CHANGED);
 
     const gaps: Gap[] = [];
-    for (const { turn, requests: usualRequests } of usual) {
-      if (changedSessions.has(sessions.get(turn.id) ?? "") || (turn.parentCall && changedCalls.has(turn.parentCall)))
-        continue;
+    for (const { turn, requests: usualRequests } of compared) {
       const add = (on: string, id: string, text: string): number => gaps.push({ on, id, blame: "plugin", seen: text });
       for (const { wire, reply } of usualRequests) {
         const sent = requests.get(reply.id);

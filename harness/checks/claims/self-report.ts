@@ -3,16 +3,25 @@ import { eventsOf } from "../../evidence/history.ts";
 import { mapDocuments } from "../../evidence/ledger/documents.ts";
 import { readLedger } from "../../evidence/ledger/read.ts";
 import type { LedgerRecord } from "../../evidence/ledger-record.ts";
-import { groupBy } from "../../group-by.ts";
 import type { Check } from "../check.ts";
+import { overlapped } from "../delivery/circumstances.ts";
 import { recordedTraces, reportedDrops, traceEvents, unrecordedCallbacks } from "../delivery/trace.ts";
-import { callbacksOf, hooksOf, stepsOf, storageFaultAt } from "../views.ts";
-import { type Claim, equals, judgeClaims } from "./claim.ts";
+import { callbacksOf, hooksOf, mappingsOf, stepsOf, storageFaultAt } from "../views.ts";
+import { about, type Claim, equals, judgeClaims } from "./claim.ts";
 
 const recordsOf = (evidence: Evidence, kind: LedgerRecord["event"]): LedgerRecord[] =>
   readLedger(evidence).records.filter(({ event }) => event === kind);
-const about = (id: string, claims: (Claim | false | undefined)[]) =>
-  claims.flatMap((claim) => (claim ? { ...claim, id } : []));
+
+/** A kind of record that the contract maps must be there, once the plugin has been called and has left in peace. */
+function presence(evidence: Evidence, on: "capability" | "health", found: number): (Claim & { id: string })[] {
+  const { run } = evidence;
+  const due =
+    mappingsOf(evidence).some(({ event }) => event === on) &&
+    callbacksOf(run).length > 0 &&
+    !Number.isFinite(storageFaultAt(evidence)) &&
+    eventsOf(run.history, "exit").at(-1)?.how === "orderly";
+  return about(on, [due && { on, wrong: found === 0 && `the contract maps ${on} records, and there is none` }]);
+}
 
 export const capabilitiesCheck: Check = {
   id: "claims.capabilities",
@@ -29,13 +38,17 @@ export const capabilitiesCheck: Check = {
         equals("hermes_version", fields.hermes_version, host?.version),
         equals("observes_pre_tool", fields.observes_pre_tool, hooksOf(evidence.run).has("pre_tool_call")),
         equals("counts_suppression", fields.counts_suppression, false),
-        fields.lifecycle_observation === "complete" && {
-          on: "lifecycle_observation",
-          wrong: suppressed && "it says complete, and callbacks were suppressed",
-        },
+        fields.lifecycle_observation === "complete" &&
+          overlapped(evidence).size > 0 && {
+            on: "lifecycle_observation",
+            wrong: suppressed && "it says complete, and callbacks were suppressed",
+          },
       ]),
     );
-    return judgeClaims([...new Map(claims.map((claim) => [`${claim.on} ${claim.wrong}`, claim])).values()]);
+    return judgeClaims([
+      ...new Map(claims.map((claim) => [`${claim.on} ${claim.wrong}`, claim])).values(),
+      ...presence(evidence, "capability", recordsOf(evidence, "capability").length),
+    ]);
   },
 };
 
@@ -111,65 +124,12 @@ export const healthCheck: Check = {
     return judgeClaims([
       ...during,
       ...after,
+      ...presence(
+        evidence,
+        "health",
+        final.length + eventsOf(run.history, "census").flatMap(({ health }) => health).length,
+      ),
       ...about("health", [faulted && healthy.length > 0 && { on: "healthy", wrong }]),
     ]);
-  },
-};
-
-export const sequenceCheck: Check = {
-  id: "claims.sequence",
-  proves: "No two records of one session in one file share a sequence number, and the numbers rise.",
-  remedy: "Take the number and write the record under one lock.",
-  observe(evidence) {
-    const numbered = readLedger(evidence).records.filter(({ fields }) => fields.sequence !== undefined);
-    const lines = new Map(numbered.map((record) => [`${record.file} ${record.index}`, record]));
-    const runs = groupBy(lines.values(), ({ file, fields }) => `${file} ${fields.session}`);
-    const claims = [...runs.values()].flatMap((records) =>
-      records.slice(1).map(({ file, index, fields: { sequence = 0 } }, before) => {
-        const previous = records[before]?.fields.sequence ?? 0;
-        return {
-          on: "sequence",
-          id: `${file}:${index}`,
-          wrong: sequence <= previous && `${sequence} follows ${previous}`,
-        };
-      }),
-    );
-    return judgeClaims(claims);
-  },
-};
-
-export const retentionCheck: Check = {
-  id: "claims.retention",
-  proves: "Ledger files older than the promised retention are gone after the next start.",
-  remedy: "Delete expired files when the plugin starts.",
-  observe(evidence) {
-    const aged = stepsOf(evidence).find(
-      ({ step, outcome }) => step.kind === "fault" && step.fault === "aged-ledger" && outcome === "done",
-    );
-    if (!aged) return null;
-    const old = recordedTraces(evidence).find(({ dispatch }) => dispatch && dispatch.seq < aged.from);
-    const wrong =
-      old && `it is still there, ${evidence.contract.promises.retention_days} days and more after its last write`;
-    return judgeClaims([{ on: "retention", id: old?.record.file ?? "ledger", wrong }]);
-  },
-};
-
-export const commandsCheck: Check = {
-  id: "claims.commands",
-  proves: "Each of the plugin's slash commands answers, with the text that is expected of it.",
-  remedy: "Register the command with `ctx.register_command`, and have it wait for records that are still on their way.",
-  observe(evidence) {
-    const steps = new Map(stepsOf(evidence).map(({ step }) => [step.id, step]));
-    const claims = eventsOf(evidence.run.history, "command").flatMap(({ step: id, reply, error }) => {
-      const step = steps.get(id);
-      if (step?.kind !== "command") return [];
-      const missing = step.expect.find((text) => !reply?.includes(text));
-      const wrong =
-        error ??
-        (missing !== undefined &&
-          `its reply lacks ${JSON.stringify(missing)}: ${JSON.stringify(reply?.slice(0, 200))}`);
-      return { on: "command", id: step.run, wrong };
-    });
-    return judgeClaims(claims);
   },
 };
