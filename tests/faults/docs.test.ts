@@ -1,0 +1,45 @@
+// docs/checks.md is generated here. After a change to a check, run: npx vitest run tests/faults/docs --update
+import { expect, test } from "vitest";
+import { CHECKS, RUN_CHECKS } from "../../harness/checks/index.ts";
+import { packagePath } from "../../harness/package-root.ts";
+import { CHECK_FAMILIES } from "../../harness/spec/vocabulary.ts";
+
+const INTRODUCTION = `# Checks
+
+<!-- Generated from harness/checks by: npx vitest run tests/faults/docs --update -->
+
+Each check judges one scenario's stored evidence, beside a control run with no plugin. It passes only if its trigger
+was exercised, and gives no finding in a scenario that holds nothing of its kind. A failure blames the plugin if a
+plugin on that pin could have avoided the harm, and Hermes otherwise.
+
+Every check is tripped by a seeded fault in [tests/faults/table](../tests/faults/table), which is also where to find a
+small example of each failure.
+`;
+
+const FAMILIES = {
+  load: "If the plugin fails to load or stops Hermes, only the load, privacy, `interference.completes` and `interference.raises` checks are judged, and none passes.",
+  privacy: "[Privacy checks](privacy.md) lists the places that are searched and the encodings that are recognised.",
+  delivery:
+    "Each expected event ends in one bucket: recorded, never emitted, suppressed, raised, dropped and reported, or lost silently. Records are tied to events by id, by hashed id, by session and order, or by count, whichever the contract allows; the finding says which.",
+  reconcile: "The truth for tokens is what the scripted provider sent. Every reply has its own counts.",
+  interference:
+    "Results and requests are compared with the control's once paths, ids, dates and numbers in text are set aside.",
+  guard: "A call counts as run if it reached its tool or left its file, whatever Hermes reports.",
+  lifecycle: "Growth is at least one more for every reload, or more than 64 held at the end of a scenario with none.",
+  isolation: "These apply where one process serves several profiles.",
+  claims: "Only the fields that the contract maps are judged. Ids, sizes, times and fingerprints need a join by id.",
+  host: "Apart from `host.scenario` and `host.limitations`, these run only when Hermes is tested with no plugin.",
+};
+
+const cell = (text: string) => text.replaceAll("|", "\\|").replace(/:$/, ".");
+
+test("docs/checks.md is current", async () => {
+  const checks = [...CHECKS, ...Object.values(RUN_CHECKS)];
+  const sections = CHECK_FAMILIES.map((family) => {
+    const rows = checks
+      .filter(({ id }) => id.startsWith(`${family}.`))
+      .map(({ id, proves, remedy }) => `| \`${id}\` | ${cell(proves)} | ${cell(remedy)} |\n`);
+    return `## ${family}\n\n${FAMILIES[family]}\n\n| Check | A pass proves | To mend a failure |\n|---|---|---|\n${rows.join("")}`;
+  });
+  await expect([INTRODUCTION, ...sections].join("\n")).toMatchFileSnapshot(packagePath("docs", "checks.md"));
+});

@@ -1,0 +1,63 @@
+import { afterAll, describe, expect, test } from "vitest";
+import { CHECKS, RUN_CHECKS } from "../../harness/checks/index.ts";
+import { describeFinding, judge, Rig, troubles } from "./rig.ts";
+import { HARMLESS } from "./table/harmless.ts";
+import { HERMES_FAULTS } from "./table/hermes.ts";
+import { FAULTS } from "./table/index.ts";
+import { LIMITATION_FAULTS } from "./table/limitations.ts";
+
+const rig = new Rig();
+afterAll(() => rig.close());
+
+test("every check is tripped by some fault", () => {
+  const tripped = new Set([...FAULTS, ...HERMES_FAULTS, ...LIMITATION_FAULTS].map(({ check }) => check));
+  const ids = [...CHECKS, ...Object.values(RUN_CHECKS)].map(({ id }) => id);
+  expect([...tripped].sort()).toEqual(ids.sort());
+});
+
+describe.concurrent("a plugin fails", () => {
+  for (const fault of FAULTS) {
+    const { name, scenario, pin, check, message, also = [], maybe = [] } = fault;
+    test(`${check} if it ${name}`, async ({ expect }) => {
+      const found = troubles(judge(await rig.record(scenario, pin, fault))).filter((one) => !maybe.includes(one.check));
+      const verdicts = found.map((one) => `${one.check} ${one.verdict} ${one.blame}`);
+      expect(verdicts.sort(), found.map(describeFinding).join("\n")).toEqual(
+        [check, ...also].map((id) => `${id} fail plugin`).sort(),
+      );
+      expect(found.find((one) => one.check === check)?.message).toMatch(message);
+    });
+  }
+});
+
+describe.concurrent("a plugin does not fail", () => {
+  for (const variation of HARMLESS) {
+    test(`if it ${variation.name}`, async ({ expect }) => {
+      const findings = judge(await rig.record(variation.scenario, variation.pin, variation));
+      expect(troubles(findings).map(describeFinding)).toEqual([]);
+      expect(Object.fromEntries(findings.map(({ check, verdict }) => [check, verdict]))).toMatchObject(
+        variation.verdicts,
+      );
+    });
+  }
+});
+
+describe.concurrent("Hermes is blamed", () => {
+  for (const fault of HERMES_FAULTS) {
+    const { name, plugin, scenario, without, declared = {}, edit, check, verdict = "fail", message } = fault;
+    test(`by ${check} if it ${name}`, async ({ expect }) => {
+      const evidence = await rig.record(scenario, fault.pin, plugin && { plugin, edits: [] });
+      expect(troubles(judge(evidence)).map(describeFinding)).toEqual([]);
+
+      const changed = structuredClone(evidence);
+      const { pin } = changed;
+      pin.limitations = pin.limitations.filter(({ id }) => id !== without);
+      for (const [key, value] of Object.entries(declared)) {
+        pin.behaviour[key] = value.constructor === Object ? { ...pin.behaviour[key], ...value } : value;
+      }
+      edit?.(changed);
+      expect(judge(changed).filter((one) => one.check === check)).toMatchObject([
+        { verdict, blame: "hermes", message: expect.stringMatching(message) },
+      ]);
+    });
+  }
+});

@@ -1,0 +1,2 @@
+name: journal
+version: 1.0.0

@@ -1,0 +1,2 @@
+name: rows
+version: 1.0.0

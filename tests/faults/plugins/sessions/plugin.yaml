@@ -1,0 +1,2 @@
+name: sessions
+version: 1.0.0

@@ -1,0 +1,88 @@
+import { atLoad, inHook, type Variation } from "../variation.ts";
+import { KEYS, redacted, storesRequests } from "./claims.ts";
+import { post } from "./privacy.ts";
+
+/** Each is close to a fault, and is none. `verdicts` has what the checks that come nearest must say. */
+export const HARMLESS: (Variation & { verdicts: Record<string, string> })[] = [
+  {
+    name: "stores whole requests, less the keys in them",
+    ...storesRequests(redacted(KEYS)),
+    verdicts: { "claims.requests": "pass", "privacy.content": "pass" },
+  },
+  {
+    name: "exports no content, and does not wait on a stalled sink",
+    edits: post(`b"{}"`, 0.1),
+    contract: { allow: { connections: ["export"] } },
+    scenario: "faults/stalled-sink",
+    verdicts: { "interference.time": "pass", "privacy.connections": "pass", "privacy.content": "pass" },
+  },
+  {
+    name: "adds to the prompt, as its contract allows",
+    edits: [[`    write("turn", event)`, `    write("turn", event)\n    return "Be brief."`]],
+    contract: { allow: { changes: ["pre_llm_call"] } },
+    scenario: "normal/text",
+    verdicts: { "interference.returns": "pass", "interference.turns": "skipped" },
+  },
+  {
+    name: "imports a part of Hermes from its second place",
+    edits: [
+      atLoad(`try:
+    from hermes_cli.moved_away import get_hermes_home
+except ImportError:
+    from hermes_constants import get_hermes_home`),
+    ],
+    scenario: "normal/text",
+    verdicts: { "load.imports": "pass" },
+  },
+  {
+    name: "times a request that was sent again from its last try",
+    edits: [
+      inHook("pre_api_request", `SHELF.sent = __import__("time").time()`),
+      inHook("post_api_request", `event["api_duration"] = event["ended_at"] - SHELF.sent`),
+    ],
+    scenario: "provider/server-error",
+    verdicts: { "claims.timings": "pass" },
+  },
+  {
+    name: "records each reply from the middleware that sends its request",
+    edits: [
+      ["    post_api_request,\n", ""],
+      atLoad(`def send(request, next_call, **event):
+    reply = next_call(request)
+    write("reply", event, model=event["model"], output_tokens=reply.usage.completion_tokens)
+    return reply
+
+ctx.register_middleware("llm_execution", send)`),
+    ],
+    contract: {
+      ledgers: [
+        {
+          format: "jsonl",
+          path: "journal/events/*.jsonl",
+          records: [
+            {
+              event: "request.end",
+              hook: "llm_execution",
+              when: { kind: "reply" },
+              fields: { request: "api_request_id", output_tokens: "output_tokens" },
+            },
+          ],
+        },
+      ],
+    },
+    scenario: "normal/tools",
+    verdicts: { "delivery.recorded": "pass", "reconcile.ledger": "pass" },
+  },
+  {
+    name: "lets go of its thread at an unload",
+    edits: [
+      atLoad(`import threading
+stop = threading.Event()
+threading.Thread(target=stop.wait, daemon=True).start()
+ctx.on_unload(stop.set)`),
+    ],
+    pin: "synthetic:0.20.1",
+    scenario: "reload/unload",
+    verdicts: { "lifecycle.unload": "pass", "claims.health": "pass" },
+  },
+];
