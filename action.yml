@@ -82,6 +82,7 @@ runs:
         BASELINE: ${{ inputs.baseline }}
         OUT: ${{ inputs.out }}
       run: |
+        export TSX_TSCONFIG_PATH="$GITHUB_ACTION_PATH/tsconfig.json"
         certify() { "$GITHUB_ACTION_PATH/node_modules/.bin/tsx" "$GITHUB_ACTION_PATH/harness/cli/main.ts" "$@"; }
         finish() { echo "exit-code=$1" >> "$GITHUB_OUTPUT"; exit 0; }
         args=("--out=$OUT")

@@ -42,5 +42,3 @@ export function someOf(names: readonly string[], max: number): string {
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : Number(a > b);
 }
-
-export { distinct, groupBy } from "../group-by.ts";

@@ -1,0 +1,58 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { eventsOf } from "../../harness/evidence/history.ts";
+import { readEvidence, readManifest } from "../../harness/evidence/run-store.ts";
+import { readLive } from "../../harness/home/live-database.ts";
+import { columnsOf } from "../../harness/inspect/data/state.ts";
+import { TOKEN_BUCKETS } from "../../harness/spec/vocabulary.ts";
+import { certify } from "../pins/command.ts";
+import { folders, readAll } from "../pins/fixtures.ts";
+import { STATE_COLUMNS, STATE_INDEXES } from "../support/hermes-home.ts";
+import { inspect } from "./inspector.ts";
+
+const folder = folders();
+
+async function run(plugin: string, scenario: string) {
+  const out = folder();
+  const { exitCode, all } = await certify(["run", plugin, "--pin", "0.19.0", "--scenario", scenario, "--out", out]);
+  expect(exitCode, all).toBe(0);
+  const manifest = readManifest(out);
+  const recording = readEvidence(out, manifest, manifest.cells[0]).run;
+  const wire = eventsOf(recording.history, "wire").filter(({ kind }) => kind === "scripted");
+  return { out, wire, home: join(recording.filesDir, "hermes") };
+}
+
+test("the usage, subagent and requests of a run are those on its wire", async () => {
+  const { out, wire } = await run("builtin:snapshots", "delegation/one-child");
+  const before = readAll(out);
+  await using inspector = await inspect(out);
+  const { json } = inspector;
+  expect((await json("/homes")).homes).toMatchObject([{ home: 1, pin: "0.19.0", scenario: "delegation/one-child" }]);
+
+  const sums = TOKEN_BUCKETS.map((bucket) => [bucket, wire.reduce((sum, { usage }) => sum + usage[bucket], 0)]);
+  expect((await json("/usage?days=1")).totals).toMatchObject({ api_calls: wire.length, ...Object.fromEntries(sums) });
+
+  const [child, parent] = (await json("/sessions")).items;
+  const { children, requests } = await json(`/sessions/${parent.id}`);
+  expect(children).toMatchObject([{ id: child.id }]);
+  const { messages, tools } = JSON.parse(wire[0].body);
+  expect((await json(`/requests/${requests.items[0].id}`)).request_body).toMatchObject({ messages, tools });
+  expect(readAll(out)).toEqual(before);
+});
+
+test("the receipts plugin's own files show a call that Hermes told no outcome of", async () => {
+  const { out } = await run("builtin:receipts", "tools/invalid");
+  await using inspector = await inspect(out);
+  expect((await inspector.json("/receipts")).gaps).toContainEqual({ name: "outcome_not_reported", count: 1 });
+});
+
+test("the observer's run is audited as exact, and the homes that tests make up are like Hermes's own", async () => {
+  const { out, home } = await run("builtin:observer", "normal/turns");
+  await using inspector = await inspect(out);
+  expect((await inspector.json("/audit")).counts).toEqual({ exact: 2, "aggregate-only": 0, unavailable: 0 });
+  readLive(join(home, "state.db"), (database) => {
+    for (const [table, columns] of Object.entries(STATE_COLUMNS)) expect(columnsOf(database, table)).toEqual(columns);
+    const sqlOf = database.prepare("SELECT sql FROM sqlite_master WHERE name = ?").pluck();
+    for (const [name, on] of Object.entries(STATE_INDEXES)) expect(sqlOf.get(name)).toContain(on);
+  });
+});
