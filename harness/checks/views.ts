@@ -1,5 +1,6 @@
 import type { Evidence, Recording } from "../evidence/evidence.ts";
 import { type EventOf, eventsOf } from "../evidence/history.ts";
+import { groupBy } from "../group-by.ts";
 import {
   flatSteps,
   type ScriptCall,
@@ -48,6 +49,24 @@ export const hooksOf = derived(
       registrationsOf(recording).flatMap(({ kind, name }) => (kind === "hook" || kind === "middleware" ? name : [])),
     ),
 );
+
+/** Each load of the subject, with what it registered then. A plugin need not register the same each time. */
+export const generationsOf = derived((recording: Recording) => {
+  const begun = eventsOf(recording.history, "loading").filter(({ plugin }) => plugin === SUBJECT);
+  const loadOf = ({ seq, profile }: EventOf<"register">) => lastLoad(begun, { seq, profile });
+  const byLoad = groupBy(registrationsOf(recording), loadOf);
+  return begun.map((loading) => ({ ...loading, registered: byLoad.get(loading) ?? [] }));
+});
+
+/** The load that serves a profile at a place in the history: its own, or one that the profiles share. */
+export function lastLoad<Load extends EventOf<"loading">>(
+  loads: Load[],
+  at: { seq: number; profile: string },
+): Load | undefined {
+  const earlier = loads.filter(({ seq }) => seq < at.seq);
+  const current = earlier.filter(({ process }) => process === earlier.at(-1)?.process);
+  return current.findLast(({ profile }) => profile === at.profile) ?? current.at(-1);
+}
 
 /** A turn as it ran. Hermes may run a subagent's twice. */
 export interface RanTurn {

@@ -1,7 +1,7 @@
 import type { Evidence } from "../../evidence/evidence.ts";
 import { type EventOf, eventsOf } from "../../evidence/history.ts";
 import { derived } from "../check.ts";
-import { SUBJECT, stepsOf, storageFaultAt } from "../views.ts";
+import { generationsOf, hooksOf, lastLoad, SUBJECT, stepsOf, storageFaultAt } from "../views.ts";
 import type { Expected } from "./expected.ts";
 
 /** The dispatches that were under way while another of the same hook was inside the subject's callback. */
@@ -54,6 +54,12 @@ export function wasEnabled(evidence: Evidence, { profile, process }: Expected, s
   const unload = unloads.findLast((each) => each.profile === profile && each.from < seq);
   const reloaded = unload && loads.some((load) => unload.from < load.seq && load.seq < seq && load.process === process);
   return enabled.has(profile) && (!unload || reloaded === true);
+}
+
+/** Whether the plugin had registered the hook when it was last loaded. If not, Hermes owes it no call. */
+export function wasListening({ run }: Evidence, hook: string, { profile }: Expected, seq: number): boolean {
+  const load = lastLoad(generationsOf(run), { seq, profile });
+  return load ? load.registered.some(({ name }) => name === hook) : hooksOf(run).has(hook);
 }
 
 /** Whether the contract's promises allow the plugin to have no record of an event that reached it. */

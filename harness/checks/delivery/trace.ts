@@ -5,8 +5,8 @@ import type { LedgerRecord } from "../../evidence/ledger-record.ts";
 import { groupBy } from "../../group-by.ts";
 import type { DeliveryBucket, JoinStrength } from "../../verdict/result.ts";
 import { derived } from "../check.ts";
-import { type Callback, callbacksOf, duringReload, endOf, hooksOf } from "../views.ts";
-import { mayBeLost, neverLoaded, overlapped, underStress, wasEnabled } from "./circumstances.ts";
+import { type Callback, callbacksOf, duringReload, endOf } from "../views.ts";
+import { mayBeLost, neverLoaded, overlapped, underStress, wasEnabled, wasListening } from "./circumstances.ts";
 import { dispatchesFor } from "./dispatches.ts";
 import { type Expected, expectedEvents } from "./expected.ts";
 import { join } from "./join.ts";
@@ -89,7 +89,7 @@ function follow(
   else if (callbacks.length > 0)
     bucket = callbacks.some((callback) => endOf(callback)?.outcome === "awaitable") ? "lost" : bucket;
   else if (absent) bucket = "suppressed";
-  else if (!hooksOf(evidence.run).has(hook)) bucket = "lost";
+  else if (!wasListening(evidence, hook, expected, seq)) bucket = "lost";
   else bucket = dispatch ? "suppressed" : "never-emitted";
 
   return {

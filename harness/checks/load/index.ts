@@ -2,9 +2,11 @@ import type { Evidence } from "../../evidence/evidence.ts";
 import { eventsOf } from "../../evidence/history.ts";
 import { distinct, groupBy } from "../../group-by.ts";
 import { type Check, type Gap, judged } from "../check.ts";
-import { callbacksOf, registrationsOf, SUBJECT, turnsOf } from "../views.ts";
+import { callbacksOf, generationsOf, registrationsOf, SUBJECT, turnsOf } from "../views.ts";
 
 export const loadsOf = ({ run }: Evidence) => eventsOf(run.history, "load").filter(({ plugin }) => plugin === SUBJECT);
+
+const REGISTER_AGAIN = "Register at every load. A reload clears the callbacks, and each profile may have its own.";
 
 const loads: Check = {
   id: "load.loads",
@@ -51,25 +53,28 @@ const loads: Check = {
 
 const registers: Check = {
   id: "load.registers",
-  proves: "The plugin registers something.",
+  proves: "The plugin registers something, each time that it is loaded.",
   remedy:
     "A plugin that lacks a dependency, key or setting often returns early. Give it those under `plugin` in its contract.",
   observe(evidence) {
-    if (!loadsOf(evidence).some(({ error }) => error === null)) return null;
-    const count = registrationsOf(evidence.run).filter(({ kind }) => kind !== "on_unload").length;
+    const generations = generationsOf(evidence.run);
+    const loaded = loadsOf(evidence).filter(({ error }) => error === null);
+    if (loaded.length === 0 || loaded.length < generations.length) return null;
+    const empty = generations.findIndex(({ registered }) => registered.every(({ kind }) => kind === "on_unload"));
     const gap: Gap = {
       on: "register",
       id: evidence.subject?.name ?? "probe",
       blame: "plugin",
-      seen: "it loaded and registered nothing",
+      seen: `it loaded ${empty > 0 ? "again " : ""}and registered nothing`,
+      ...(empty > 0 && { remedy: REGISTER_AGAIN }),
     };
-    return judged("the plugin registered what it offers", [{ on: "register" }], count === 0 ? [gap] : []);
+    return judged("the plugin registered what it offers", [{ on: "register" }], empty >= 0 ? [gap] : []);
   },
 };
 
 const hooks: Check = {
   id: "load.hooks",
-  proves: "Every hook and middleware that the plugin registers exists on this pin.",
+  proves: "Every hook and middleware that the plugin registers exists on this pin, and is registered at every load.",
   remedy: "Hermes accepts any name and never calls it. Mend the name, or register it only where `VALID_HOOKS` has it.",
   observe({ run }) {
     const [host] = eventsOf(run.history, "host");
@@ -79,10 +84,27 @@ const hooks: Check = {
     const gaps = distinct(unknown.map(({ name }) => name)).map(
       (on): Gap => ({ on, id: on, blame: "plugin", seen: `this pin has no ${on}` }),
     );
+    // A load that registered nothing at all is for load.registers.
+    const generations = generationsOf(run).filter(({ registered }) =>
+      registered.some(({ kind }) => kind !== "on_unload"),
+    );
+    const forgotten = distinct(
+      (generations[0]?.registered ?? []).flatMap((each) => (named.includes(each) ? each.name : [])),
+    )
+      .filter((on) => generations.some(({ registered }) => !registered.some(({ name }) => name === on)))
+      .map(
+        (on): Gap => ({
+          on,
+          id: on,
+          blame: "plugin",
+          seen: `it did not register ${on} when it was loaded again`,
+          remedy: REGISTER_AGAIN,
+        }),
+      );
     return judged(
       "every registered hook exists",
       named.map(({ name }) => ({ on: name })),
-      gaps,
+      [...gaps, ...forgotten],
     );
   },
 };

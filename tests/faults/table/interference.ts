@@ -19,6 +19,15 @@ export const interferenceFaults: Fault[] = [
     message: /the process hung.*in its on_session_end callback/,
   },
   {
+    name: "keeps Hermes from exiting, with a thread that is no daemon",
+    edits: [
+      atLoad(`import threading\nthreading.Thread(target=threading.Event().wait, name="writer", daemon=False).start()`),
+    ],
+    scenario: "normal/text",
+    check: "interference.completes",
+    message: /the process hung.*at exit, with its threads: writer/,
+  },
+  {
     name: "blocks a tool that its contract does not name",
     edits: [
       inHook(

@@ -1,5 +1,7 @@
 import { atLoad, type Fault, inHook } from "../variation.ts";
 
+const LOADED_BEFORE = `if vars(os).setdefault("journal_context", ctx) is not ctx:`;
+
 export const loadFaults: Fault[] = [
   {
     name: "lacks a dependency",
@@ -22,6 +24,26 @@ export const loadFaults: Fault[] = [
     check: "load.registers",
     message: /it loaded and registered nothing/,
     also: ["delivery.recorded", "reconcile.ledger"],
+  },
+  ...[
+    ["is reloaded", "0.19.0", "reload/inside-session"],
+    ["is loaded for a second profile", "synthetic:0.20.1", "profiles/a-b-a"],
+  ].map(([when, pin, scenario]) => ({
+    name: `registers once in a process, and ${when}`,
+    edits: [atLoad(`${LOADED_BEFORE}\n    return`)],
+    pin,
+    scenario,
+    check: "load.registers",
+    message: /it loaded again and registered nothing/,
+    also: ["delivery.recorded", "reconcile.ledger"],
+  })),
+  {
+    name: "leaves out a hook when it is loaded again",
+    edits: [atLoad(`${LOADED_BEFORE}\n    HOOKS.remove(post_tool_call)`)],
+    scenario: "reload/inside-session",
+    check: "load.hooks",
+    message: /it did not register post_tool_call when it was loaded again/,
+    also: ["delivery.recorded"],
   },
   {
     name: "misspells a hook",

@@ -182,6 +182,17 @@ export const privacyFaults: Fault[] = [
   },
   {
     ...TEXT,
+    name: "asks the model something of its own",
+    edits: inCallback(
+      "post_api_request",
+      `body = {"model": event["model"], "messages": [{"role": "user", "content": "Rate this"}]}
+urllib.request.urlopen(event["base_url"].rstrip("/") + "/chat/completions", utf8(body)).close()`,
+    ),
+    check: "privacy.connections",
+    message: /it sent 1 request to the provider \(POST \/v1\/chat\/completions\)/,
+  },
+  {
+    ...TEXT,
     name: "connects to a server of its own, and hides the refusal",
     edits: [
       atLoad(`import contextlib, socket
