@@ -2,115 +2,71 @@ ledgers:
   - format: jsonl
     path: observer/events/*.jsonl
     records:
+      - event: capability
+        when: { event: capability }
+        fields:
+          <<: &line { sequence: seq, timestamp: { path: at, unit: s }, profile_scope: profile_scope }
+          hermes_version: hermes_version
+          observes_pre_tool: observes_pre_tool
+          lifecycle_observation: lifecycle_observation
+          counts_suppression: counts_suppression
+          pid: pid
+      - event: drop
+        when: { event: drop }
+        fields: { <<: *line, dropped: count }
       - event: session.start
         when: { event: session.start }
-        fields:
-          sequence: seq
-          timestamp: { path: at, unit: s }
-          profile_scope: profile_scope
-          session: session_id
+        fields: &session { <<: *line, session: session_id }
       - event: session.finalize
         when: { event: session.finalize }
-        fields:
-          sequence: seq
-          timestamp: { path: at, unit: s }
-          profile_scope: profile_scope
-          session: session_id
+        fields: *session
       - event: turn.start
         when: { event: turn.start }
-        fields:
-          sequence: seq
-          timestamp: { path: at, unit: s }
-          profile_scope: profile_scope
-          session: session_id
-          turn: turn_id
+        fields: &turn { <<: *session, turn: turn_id }
       - event: turn.end
         when: { event: turn.end }
-        fields:
-          sequence: seq
-          timestamp: { path: at, unit: s }
-          profile_scope: profile_scope
-          session: session_id
-          turn: turn_id
+        fields: *turn
       - event: request.start
         when: { event: request.start }
-        fields:
-          sequence: seq
-          timestamp: { path: at, unit: s }
-          profile_scope: profile_scope
-          session: session_id
-          turn: turn_id
+        fields: &request
+          <<: *turn
           request: api_request_id
           model: model
           provider: provider
           started_at: { path: started_at, unit: s }
           evidence_gaps: gaps
+      - event: request.error
+        when: { event: request.error }
+        fields: &outcome { <<: *request, ended_at: { path: ended_at, unit: s }, duration_ms: duration_ms }
       - event: request.end
         when: { event: request.end }
         fields:
-          sequence: seq
-          timestamp: { path: at, unit: s }
-          profile_scope: profile_scope
-          session: session_id
-          turn: turn_id
-          request: api_request_id
-          model: model
-          provider: provider
-          started_at: { path: started_at, unit: s }
-          ended_at: { path: ended_at, unit: s }
-          duration_ms: duration_ms
+          <<: *outcome
           input_tokens: input_tokens
           output_tokens: output_tokens
           cache_read_tokens: cache_read_tokens
           cache_write_tokens: cache_write_tokens
           reasoning_tokens: reasoning_tokens
-          evidence_gaps: gaps
-      - event: request.error
-        when: { event: request.error }
-        fields:
-          sequence: seq
-          timestamp: { path: at, unit: s }
-          profile_scope: profile_scope
-          session: session_id
-          turn: turn_id
-          request: api_request_id
-          model: model
-          provider: provider
-          started_at: { path: started_at, unit: s }
-          ended_at: { path: ended_at, unit: s }
-          duration_ms: duration_ms
       - event: tool.start
         when: { event: tool.start }
         fields:
-          sequence: seq
-          timestamp: { path: at, unit: s }
-          profile_scope: profile_scope
-          session: session_id
-          turn: turn_id
-          request: api_request_id
-          call: tool_call_id
-          tool: tool_name
-          args_bytes: args_bytes
+          <<: &call
+            <<: *turn
+            request: api_request_id
+            call: tool_call_id
+            tool: tool_name
+            args_bytes: args_bytes
+            evidence_gaps: gaps
           args_fingerprint: args_fingerprint
           target_fingerprint: target_fingerprint
-          evidence_gaps: gaps
       - event: tool.end
         when: { event: tool.end }
         fields:
-          sequence: seq
-          timestamp: { path: at, unit: s }
-          profile_scope: profile_scope
-          session: session_id
-          turn: turn_id
-          request: api_request_id
-          call: tool_call_id
-          tool: tool_name
+          <<: *call
           status: status
           duration_ms: duration_ms
-          args_bytes: args_bytes
           result_bytes: result_bytes
           executed_fingerprint: executed_fingerprint
-          evidence_gaps: gaps
       - event: terminal.output
         when: { event: tool.end, tool_name: terminal }
         fields:
@@ -122,40 +78,10 @@ ledgers:
           output_bytes_at_least: output_bytes_at_least
       - event: subagent.start
         when: { event: subagent.start }
-        fields:
-          sequence: seq
-          timestamp: { path: at, unit: s }
-          profile_scope: profile_scope
-          session: parent_session_id
-          child_session: child_session_id
+        fields: &child { <<: *line, session: parent_session_id, child_session: child_session_id }
       - event: subagent.stop
         when: { event: subagent.stop }
-        fields:
-          sequence: seq
-          timestamp: { path: at, unit: s }
-          profile_scope: profile_scope
-          session: parent_session_id
-          child_session: child_session_id
-          status: child_status
-          duration_ms: duration_ms
-      - event: drop
-        when: { event: drop }
-        fields:
-          sequence: seq
-          timestamp: { path: at, unit: s }
-          profile_scope: profile_scope
-          dropped: count
-      - event: capability
-        when: { event: capability }
-        fields:
-          sequence: seq
-          timestamp: { path: at, unit: s }
-          profile_scope: profile_scope
-          hermes_version: hermes_version
-          observes_pre_tool: observes_pre_tool
-          lifecycle_observation: lifecycle_observation
-          counts_suppression: counts_suppression
-          pid: pid
+        fields: { <<: *child, status: child_status, duration_ms: duration_ms }
 
   - format: json
     path: observer/health/*.json

@@ -46,11 +46,17 @@ def callbacks(recorder: Recorder) -> dict[str, Callback]:
         put(resolve(payload.get("session_id")), "request.start", payload, min(chars, MAX_CHARS))
 
     queue_turn_end = plain("turn.end")
+    queue_finalize = plain("session.finalize")
     queue_subagent_start = plain("subagent.start", "child_goal", session="parent_session_id")
 
     def turn_end(**payload: Any) -> None:
         queue_turn_end(**payload)
         recorder.flush(TURN_END_FLUSH_SECONDS)
+
+    def finalize(**payload: Any) -> None:
+        """A gateway may be about to leave with no notice, so the writer starts at once. Nothing waits for it."""
+        queue_finalize(**payload)
+        recorder.flush(0)
 
     def subagent_start(**payload: Any) -> None:
         recorder.homes.adopt(**payload)
@@ -58,7 +64,7 @@ def callbacks(recorder: Recorder) -> dict[str, Callback]:
 
     return {
         "on_session_start": plain("session.start"),
-        "on_session_finalize": plain("session.finalize"),
+        "on_session_finalize": finalize,
         "pre_llm_call": plain("turn.start", "user_message", "conversation_history"),
         "on_session_end": turn_end,
         "pre_api_request": request_start,

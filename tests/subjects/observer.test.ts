@@ -118,6 +118,16 @@ test("losses to a blocked folder are in the health file, then move to the ledger
   expect(seen).toEqual([[false, 2], [true, null], 2]);
 });
 
+test("the end of a session is written at once, not with the next batch", async () => {
+  const event = await python(`${UNTIL}
+    host = Host("observer").load()
+    host.module("recorder").BATCH_SECONDS = 3600
+    host.emit("on_session_finalize", session_id="s")
+    until(lambda: len(${EVENTS}) == 2)
+    reply(${EVENTS}[-1]["event"])`);
+  expect(event).toBe("session.finalize");
+});
+
 test("a callback that ends after the unload is still recorded, and leaves no thread", async () => {
   const seen = await python(`${UNTIL}
     host = Host("observer").load()
