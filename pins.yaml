@@ -216,6 +216,17 @@ limitations:
     checks: [claims.status]
     bound: { on: [status], causes: [exit-code], max: 1 }
 
+  - id: failed-subagent-completed
+    reason: A subagent whose request is refused for good has the status completed.
+    checks: [claims.status]
+    bound: { on: [status], causes: [failed-subagent], max: 1 }
+
+  - id: gateway-exits-without-notice
+    reason: The gateway leaves by os._exit, and runs no exit handler, unload or hook first.
+    pins: [0.20.*, 0.21.*]
+    checks: [claims.health]
+    bound: { on: [state], causes: [gateway], max: 1 }
+
   - id: oneshot-never-finalizes
     reason: "`hermes -z` leaves by os._exit, with no on_session_finalize."
     checks: [delivery.emitted]

@@ -47,6 +47,7 @@ program.parseAsync().catch((error: unknown) => {
     return;
   }
   const expected = error instanceof InputError || error instanceof UnavailableError;
-  console.error("hermes-certify:", expected ? error.message : error);
+  const ofSystem = error instanceof Error && "syscall" in error;
+  console.error("hermes-certify:", expected || ofSystem ? error.message : error);
   process.exitCode = error instanceof InputError ? EXIT.badInput : EXIT.inconclusive;
 });

@@ -103,6 +103,8 @@ export interface Events {
     health: { path: string; text: string }[];
   };
   command: { step: string; reply: string | null; error: string | null };
+  /** The process closed its log handlers. That is the last notice of an exit that a plugin can get. */
+  farewell: object;
   /** `asked`: the scenario ended it this way. Otherwise it died, or was killed for a hang. */
   exit: {
     how: "orderly" | "entry" | "kill" | "died" | "hung";

@@ -2,7 +2,7 @@ import { dirname } from "node:path";
 import { InputError } from "../errors.ts";
 import { type PinRequest, parsePinRequests } from "../pins/request.ts";
 import { loadPinCatalog, type PinCatalog } from "../spec/pins-catalog.ts";
-import { loadSuite, type Scenario, selectScenarios } from "../spec/suite.ts";
+import type { Scenario, Suite } from "../spec/suite.ts";
 import { resolveSubject, type Subject, type SubjectOptions } from "../subject/resolve.ts";
 import type { RunOptions } from "./run-options.ts";
 import { findTested, type Tested } from "./subject-and-contract.ts";
@@ -16,7 +16,7 @@ export interface Inputs extends Tested {
   beside: Subject[];
   catalog: PinCatalog;
   requests: PinRequest[];
-  suite: ReturnType<typeof loadSuite>;
+  suite: Suite;
   selected: Scenario[];
   place: Place;
 }
@@ -24,9 +24,11 @@ export interface Inputs extends Tested {
 export async function loadInputs(options: RunOptions): Promise<Inputs> {
   const { isolation = "auto", baseImage, signal, progress } = options;
   const place = { isolation, baseImage, signal, notify: (text: string) => progress?.note(text) };
+  // What users write comes first, so that a mistake in it is refused soonest.
+  const tested = await findTested(options.plugin, options.contract, place);
   const catalog = loadPinCatalog(options.pinsFile);
   const requests = parsePinRequests(options.pins?.length ? options.pins : DEFAULT_PINS, catalog);
-  const tested = await findTested(options.plugin, options.contract, place);
+  const { loadSuite, selectScenarios } = await import("../spec/suite.ts");
   const suite = loadSuite(tested.contractFile === null ? undefined : dirname(tested.contractFile));
   const selected = selectScenarios(suite.scenarios, options.scenarios ?? []);
   const beside = await resolveBeside(options.beside ?? [], tested.subject, place);

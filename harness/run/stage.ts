@@ -115,7 +115,7 @@ export function buildStage({ script, contract, subject, beside, packagesDir, box
       ...(subject ? [[subject.name, "subject"]] : []),
     ]),
     subjectRoots: subject ? [...subjectFolders, ...(packagesDir ? [packagesDir] : [])] : [],
-    packagesDir: subject && packagesDir,
+    packagesDir: (subject || beside.length > 0) && packagesDir,
     turns: Object.fromEntries(script.turns.map(({ marker, id }) => [marker, id])),
     tools: [...new Set(["read_file", ...calls.map(({ tool }) => tool)])],
     spills: calls.flatMap(({ spill }) => spill ?? []),

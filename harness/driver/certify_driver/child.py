@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import importlib
+import logging
 import queue
 import random
 import site
@@ -64,8 +65,20 @@ def _read(host: object, commands: Iterator[dict[str, Any]], main: Lane) -> None:
             lanes[name].put(command)
 
 
+class _Farewell(logging.Handler):
+    """Attached to no logger. An orderly exit closes it, and so does the `logging.shutdown()` before some hard ones."""
+
+    def close(self) -> None:
+        channel.report("farewell")
+
+
+_farewell: _Farewell | None = None
+
+
 def run(descriptor: int) -> None:
+    global _farewell
     commands = channel.connect(descriptor)
+    _farewell = _Farewell()
     setup = next(commands)
     random.seed()
     tempfile.tempdir = None

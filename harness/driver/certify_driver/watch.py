@@ -17,6 +17,7 @@ from . import channel, holds, ownership, payloads
 
 Callback = Callable[..., Any]
 MAX_DETAIL_CHARACTERS = 300
+IMMUTABLE = (str, int, float, type(None))
 
 
 @dataclass
@@ -203,7 +204,7 @@ class Watch:
 
     @staticmethod
     def _mutated(dispatch: Dispatch, kwargs: dict[str, Any]) -> list[str]:
-        after = {name: payloads.text_of(value) for name, value in kwargs.items() if isinstance(value, (dict, list))}
+        after = {name: payloads.text_of(value) for name, value in kwargs.items() if not isinstance(value, IMMUTABLE)}
         changed = [name for name, text in after.items() if dispatch.texts.get(name, text) != text]
         dispatch.texts.update(after)
         return changed
