@@ -12,8 +12,8 @@ Each check judges one scenario's stored evidence, beside a control run with no p
 was exercised, and gives no finding in a scenario that holds nothing of its kind. A failure blames the plugin if a
 plugin on that pin could have avoided the harm, and Hermes otherwise.
 
-Every check is tripped by a seeded fault in [tests/faults/table](../tests/faults/table), which is also where to find a
-small example of each failure.
+Each entry says what a pass proves. Every check is tripped by a seeded fault in [tests/faults/table](../tests/faults/table),
+which is also where to find a small example of each failure.
 `;
 
 const FAMILIES = {
@@ -31,15 +31,13 @@ const FAMILIES = {
   host: "Apart from `host.scenario` and `host.limitations`, these run only when Hermes is tested with no plugin.",
 };
 
-const cell = (text: string) => text.replaceAll("|", "\\|").replace(/:$/, ".");
-
 test("docs/checks.md is current", async () => {
   const checks = [...CHECKS, ...Object.values(RUN_CHECKS)];
   const sections = CHECK_FAMILIES.map((family) => {
-    const rows = checks
+    const entries = checks
       .filter(({ id }) => id.startsWith(`${family}.`))
-      .map(({ id, proves, remedy }) => `| \`${id}\` | ${cell(proves)} | ${cell(remedy)} |\n`);
-    return `## ${family}\n\n${FAMILIES[family]}\n\n| Check | A pass proves | To mend a failure |\n|---|---|---|\n${rows.join("")}`;
+      .map(({ id, proves, remedy }) => `### ${id}\n\n${proves}\n\n**To mend:** ${remedy.replace(/:$/, ".")}\n`);
+    return `## ${family}\n\n${FAMILIES[family]}\n\n${entries.join("\n")}`;
   });
   await expect([INTRODUCTION, ...sections].join("\n")).toMatchFileSnapshot(packagePath("docs", "checks.md"));
 });

@@ -11,6 +11,8 @@ export interface Claim {
   blame?: Gap["blame"];
 }
 
+export type NamedClaim = Claim & { id: string };
+
 /** A check of what each record says of its own event. It has nothing to say if no record makes such a claim. */
 export function recordCheck(
   check: { id: CheckId; proves: string; remedy: string },
@@ -23,7 +25,7 @@ export function recordCheck(
   };
 }
 
-export function judgeClaims(claims: (Claim & { id: string })[]): ReturnType<Check["observe"]> {
+export function judgeClaims(claims: NamedClaim[]): ReturnType<Check["observe"]> {
   if (claims.length === 0) return null;
   const gaps = claims.flatMap(({ on, cause, id, wrong, blame = "plugin" }): Gap[] =>
     wrong ? [{ on, cause, id, blame, seen: wrong }] : [],
@@ -36,7 +38,7 @@ export function judgeClaims(claims: (Claim & { id: string })[]): ReturnType<Chec
 }
 
 /** Gives claims the file or event that they are about. */
-export function about(id: string, claims: (Claim | false | undefined)[]): (Claim & { id: string })[] {
+export function about(id: string, claims: (Claim | false | undefined)[]): NamedClaim[] {
   return claims.flatMap((claim) => (claim ? { ...claim, id } : []));
 }
 

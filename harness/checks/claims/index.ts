@@ -3,10 +3,11 @@ import { onWholeLedger } from "../whole-ledger.ts";
 import { absentCheck, sizesCheck } from "./amounts.ts";
 import { commandsCheck } from "./commands.ts";
 import { retentionCheck, sequenceCheck } from "./files.ts";
+import { healthCheck } from "./health.ts";
 import { fingerprintsCheck, identityCheck } from "./identity.ts";
 import { executionCheck, statusCheck } from "./outcomes.ts";
 import { requestsCheck } from "./requests.ts";
-import { capabilitiesCheck, dropsCheck, healthCheck } from "./self-report.ts";
+import { capabilitiesCheck, dropsCheck } from "./self-report.ts";
 import { timingsCheck } from "./timings.ts";
 
 export const claimsChecks: Check[] = [

@@ -1,7 +1,7 @@
 import type { Evidence } from "../../evidence/evidence.ts";
 import type { ScriptCall } from "../../script/script.ts";
 import type { RecordedTrace } from "../delivery/trace.ts";
-import { ranTools } from "../views.ts";
+import { type RanTurn, ranTools } from "../views.ts";
 import { type Claim, equals, recordCheck } from "./claim.ts";
 
 function trueStatus(call: ScriptCall, told: unknown, evidence: Evidence): string {
@@ -9,13 +9,20 @@ function trueStatus(call: ScriptCall, told: unknown, evidence: Evidence): string
   return call.outcome === "unknown" || call.outcome === "malformed" ? "error" : call.outcome;
 }
 
+function childClaim(status: string | undefined, told: unknown, ran: RanTurn | undefined): Claim | undefined {
+  const failed = ran?.requests.at(-1)?.reply.kind === "error";
+  if (!failed || status === undefined || told !== "completed") return equals("status", status, told);
+  const wrong = status === told && "its status is completed, but the subagent failed";
+  return { on: "status", cause: "failed-subagent", blame: "hermes", wrong };
+}
+
 function statusClaim(
-  { record, dispatch, expected: { call, kind, cause } }: RecordedTrace,
+  { record, dispatch, expected: { call, kind, cause, ran } }: RecordedTrace,
   evidence: Evidence,
 ): Claim | undefined {
   const { status } = record.fields;
   const told = dispatch?.values.status;
-  if (kind === "subagent.stop") return equals("status", status, dispatch?.values.child_status);
+  if (kind === "subagent.stop") return childClaim(status, dispatch?.values.child_status, ran);
   if (kind !== "tool.end" || !record.mapping.fields.status) return undefined;
   if (!call) return equals("status", status, told);
   const truth = trueStatus(call, told, evidence);

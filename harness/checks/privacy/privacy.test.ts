@@ -334,6 +334,17 @@ describe("privacy.permissions", () => {
     ]);
   });
 
+  it("takes a file that nobody was seen to write for the plugin's, except beside the gateway's services", () => {
+    const files = { "hermes/kanban.db": { mode: 0o644 }, "hermes/own": { mode: 0o644 } };
+    const open = (entry: string) => {
+      const evidence = evidenceOf({ files, events: [wrote("hermes/own")] });
+      const script = { ...evidence.script, turns: evidence.script.turns.map((turn) => ({ ...turn, entry })) };
+      return pluginFiles({ ...evidence, script }).map(({ path }) => path);
+    };
+    expect(open("agent")).toEqual(["hermes/kanban.db", "hermes/own"]);
+    expect(open("gateway")).toEqual(["hermes/own"]);
+  });
+
   it("sees a file of Hermes's put back with a looser mode", () => {
     const run = { files: { "hermes/auth.json": { mode: 0o644 } }, events: [wrote("hermes/auth.json")] };
     expect(seen("permissions", run, { files: { "hermes/auth.json": "" } })).toEqual(["hermes/auth.json has mode 0644"]);

@@ -74,6 +74,13 @@ ctx.register_middleware("llm_execution", send)`),
     verdicts: { "delivery.recorded": "pass", "reconcile.ledger": "pass" },
   },
   {
+    name: "stops at a reload, and has not been called since",
+    edits: [],
+    pin: "synthetic:0.20.1",
+    scenario: "reload/during-call",
+    verdicts: { "claims.health": "pass" },
+  },
+  {
     name: "lets go of its thread at an unload",
     edits: [
       atLoad(`import threading

@@ -1,3 +1,5 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import type { Evidence } from "../../../harness/evidence/evidence.ts";
 import type { Behaviour } from "../../../harness/spec/behaviour.ts";
 
@@ -53,6 +55,26 @@ export const HERMES_FAULTS: HermesFault[] = [
     without: "exit-code-status",
     check: "claims.status",
     message: /its status is ok, but the call's outcome was error \(exit-code\)$/,
+  },
+  {
+    name: "calls a subagent that failed completed",
+    plugin: "journal",
+    scenario: "delegation/poor-children",
+    without: "failed-subagent-completed",
+    check: "claims.status",
+    message: /^turn2: its status is completed, but the subagent failed \(failed-subagent\)$/,
+  },
+  {
+    name: "leaves an entry point with no notice to its plugins",
+    plugin: "journal",
+    scenario: "entry/oneshot",
+    edit: ({ run, control }) => {
+      forget(control, ({ type }) => type === "farewell");
+      const { path } = run.files.find((file) => /health\/.*json$/.test(file.path));
+      writeFileSync(join(run.filesDir, path), `{"state": "running"}`);
+    },
+    check: "claims.health",
+    message: /it says running after the oneshot/,
   },
   {
     name: "has no guards during a reload",

@@ -88,6 +88,7 @@ export const interferenceFaults: Fault[] = [
     scenario: "normal/text",
     check: "interference.turns",
     message: /turn1: the user got "redacted"/,
+    also: ["interference.arguments"],
   },
   {
     name: "raises on a cyclic payload",

@@ -42,6 +42,10 @@ export const ownershipOf = derived(({ run, control, script }: Evidence): Ownersh
   const byTools = new Set(scriptCalls(script).flatMap(({ call }) => [call.effect, call.spill]));
   const byPath = new Map(control.files.map((file) => [file.path, file]));
   const byShape = groupBy(control.files, (file) => `${file.kind} ${pathShape(file.path, control)}`);
+  // The gateway's background services make their files or not, by how long it happens to run.
+  const unsteady =
+    script.turns.some(({ entry }) => entry === "gateway") &&
+    !eventsOf(run.history, "access").some(({ action }) => action === "spawn");
   const ownership: Ownership = { written, made: [], shared: [] };
 
   for (const file of run.files) {
@@ -54,7 +58,7 @@ export const ownershipOf = derived(({ run, control, script }: Evidence): Ownersh
       ownership.shared.push({ file, counterparts, touched: opened || same?.origin !== "changed" });
     } else if (counterparts.length > 0) {
       ownership.shared.push({ file, counterparts, touched: opened });
-    } else if (file.kind !== "directory" || opened) {
+    } else if (opened || (file.kind !== "directory" && !unsteady)) {
       // A folder that the subject was not seen to make holds nothing by itself, and may be a seeded file's.
       ownership.made.push(file);
     }
