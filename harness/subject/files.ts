@@ -2,7 +2,7 @@ import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { DEFAULT_OUT } from "../cli/defaults.ts";
 import { InputError } from "../errors.ts";
-import { DOCUMENT_FILE } from "../evidence/run-store.ts";
+import { DOCUMENT_FILE, OWN_LIST } from "../evidence/run-store.ts";
 import { isInside, type TreeFile } from "../pins/folders.ts";
 import type { Job } from "../pins/tool.ts";
 import { digestOfFiles, fileInside, isNotSource, readTreeFile } from "../pins/working-tree.ts";
@@ -18,7 +18,7 @@ const OUR_FILES = new Set([CONTRACT_FILE, DOCUMENT_FILE, PINS_FILE]);
 const USER_SCENARIO = /^scenarios\/.*\.ya?ml$/;
 
 export function isLeftOut(dir: string, name: string): boolean {
-  return isNotSource(dir, name) || name === DEFAULT_OUT || existsSync(join(dir, name, ".hermes-certify-files"));
+  return isNotSource(dir, name) || name === DEFAULT_OUT || existsSync(join(dir, name, OWN_LIST));
 }
 
 /** A plugin's own files, in a fixed order. A link inside the folder is read as what it points to. */

@@ -15,7 +15,7 @@ import {
 import { RunFolder } from "../evidence/run-folder.ts";
 import { MAX_PLUGIN_BYTES, MAX_PLUGIN_DEPTH } from "./files.ts";
 import { pluginEntryPoints } from "./package.ts";
-import { currentDigest, resolveSubject, type SubjectOptions } from "./resolve.ts";
+import { resolveSubject, type SubjectOptions } from "./resolve.ts";
 
 const folder = folders();
 beforeAll(() => useOwnCache(folder()));
@@ -149,7 +149,7 @@ describe("a Python project", () => {
     expect(subject).toMatchObject({ record: { name: "quiet", version: "2.0" }, kind: "package", files: [] });
     expect(readAll(dir)).toEqual(before);
     write(dir, { "build/lib/old.py": "", "dist/old.whl": "" });
-    expect(await currentDigest(options(dir))).toBe(subject.record.digest);
+    expect((await resolve(dir)).record.digest).toBe(subject.record.digest);
 
     const wheel = decodeURIComponent(new URL(subject.requirements[0]?.split(" @ ")[1] ?? "").pathname);
     expect((await resolve(wheel)).record.name).toBe("quiet");

@@ -79,10 +79,3 @@ function fromPackage(
   if (name === undefined || other) throw new InputError(chooseMessage(source, options.name, entryPoints));
   return { record: { name, ...record }, kind: "package", files: [], requirements: [requirement] };
 }
-
-/** The digest that a run would record now. A local plugin's needs no build. */
-export async function currentDigest(options: SubjectOptions): Promise<string> {
-  const place = await locate(options.source, options.baseDir, options);
-  if (!("dir" in place)) return (await resolveSubject(options)).record.digest;
-  return pluginDigest(readPluginFiles(findPlugin(place.dir, options.source, options.name).dir));
-}
