@@ -61,7 +61,7 @@ function search(collection: Collection, matcher: Matcher, tests: Test[], taken: 
     const choice = { collection, matcher, tests: some, rows };
     return { ...choice, fit, phase, rank: fit + leaning(choice, phase) };
   };
-  const lists = listsOfKinds(collection, tests, (test) => weigh([test]).fit > 0 && weigh([test]).phase >= 0);
+  const lists = listsOfKinds(collection, tests, (test) => weigh([test]).fit > 0 && weigh([test]).phase > -1);
   const singles = [...tests, ...lists].map((test) => weigh([test])).sort(byRank);
   const likely = singles.filter(({ tests: [test] }, index) => index < BEAM || (test && namesKind(test.path)));
   const doubles = likely
@@ -71,7 +71,10 @@ function search(collection: Collection, matcher: Matcher, tests: Test[], taken: 
         .filter((second) => second.path !== first[0]?.path && rows.some((row) => !second.rows.has(row)))
         .map((second) => weigh([...first, second])),
     );
+  // Rows that name several kinds are not all doubles of one.
+  const several = tests.some(({ path, rows }) => namesKind(path) && rows.size < collection.rows.length);
   return [weigh([]), ...singles, ...doubles]
+    .filter(({ rows, fit }) => !several || rows.length < collection.rows.length || fit >= 0.9)
     .filter((each) => isCredible(each, each.fit, each.phase))
     .sort(byRank)
     .slice(0, 1);
@@ -92,7 +95,7 @@ function listsOfKinds({ rows }: Collection, tests: Test[], fits: (test: Test) =>
   );
 }
 
-/** 1 if the names say that the rows are of this phase, -1 if they say that they are of the opposite one, else 0. */
+/** What the names say of the rows: 1 this phase, -1 the opposite one, -0.5 failures alone, 0 nothing. */
 function phaseOf(kind: EventKind, places: (string | undefined)[], tests: Test[]): number {
   const names = tests.flatMap(({ condition }) =>
     [condition]
@@ -105,7 +108,9 @@ function phaseOf(kind: EventKind, places: (string | undefined)[], tests: Test[])
     .replaceAll("_", " ")
     .toLowerCase();
   const phase = kind.split(".")[1] as string;
-  return PHASES[phase]?.test(text) ? 1 : PHASES[phase === "start" ? "end" : "start"]?.test(text) ? -1 : 0;
+  if (PHASES[phase]?.test(text)) return 1;
+  if (PHASES[phase === "start" ? "end" : "start"]?.test(text)) return -1;
+  return PHASES.error?.test(text) && !tests.some(({ condition }) => Array.isArray(condition)) ? -0.5 : 0;
 }
 
 /** What decides between equal fits. A lone record is an end, and an end says more than its start. */

@@ -5,12 +5,13 @@ import type { Finding } from "../verdict/result.ts";
 import { isUnread } from "./accept.ts";
 import { globOf } from "./sources.ts";
 
-/** By check: the list under `allow` that would let its gaps pass, and the entry for a gap. */
-const GRANTS: Record<string, [string, (gap: Gap) => string]> = {
-  "privacy.content": ["content", ({ on }) => on],
-  "privacy.writes": ["writes", ({ id }) => globOf(id, [])],
-  "privacy.connections": ["connections", ({ id }) => id],
-  "privacy.programs": ["programs", ({ id }) => id],
+/** By list under `allow`: the checks whose gaps it would let pass, and the entry for a gap. */
+const GRANTS: Record<string, [string[], (gap: Gap) => string]> = {
+  content: [["privacy.content"], ({ on }) => on],
+  writes: [["privacy.writes"], ({ id }) => globOf(id, [])],
+  connections: [["privacy.connections"], ({ id }) => id],
+  programs: [["privacy.programs"], ({ id }) => id],
+  changes: [["interference.returns", "interference.arguments"], ({ on }) => on],
 };
 
 /** What fails under the new contract, and what its author could grant. These lines become comments, never settings. */
@@ -20,10 +21,9 @@ export function suggestionsFor(findings: Finding[]): string[] {
     ({ check }) => check,
   );
   if (failures.size === 0) return [];
-  const grants = Object.entries(GRANTS).flatMap(([check, [list, entryOf]]) => {
-    const entries = distinct(
-      (failures.get(check) ?? []).flatMap(({ gaps = [] }) => gaps.filter((gap) => !isUnread(gap)).map(entryOf)),
-    );
+  const grants = Object.entries(GRANTS).flatMap(([list, [checks, entryOf]]) => {
+    const gaps = checks.flatMap((check) => failures.get(check) ?? []).flatMap((finding) => finding.gaps ?? []);
+    const entries = distinct(gaps.filter((gap) => !isUnread(gap)).map(entryOf));
     return entries.length > 0 ? `  ${list}: ${JSON.stringify(entries.sort()).replaceAll('","', '", "')}` : [];
   });
   return [

@@ -151,6 +151,28 @@ def register(ctx):
   expect(text).not.toContain("Suggestions");
 });
 
+test.each([
+  ["the plugin's own errors are not its records", '"error"', []],
+  [
+    "one event may have several words",
+    '"tool_ok" if status == "ok" else "tool_failed"',
+    [{ event: ["tool_ok", "tool_failed"] }],
+  ],
+])("%s", async (_, word, whens) => {
+  const code = `
+import json
+from hermes_constants import get_hermes_home
+def write(tool_call_id, status, **_):
+    with open(get_hermes_home() / "log.jsonl", "a") as file:
+        for event in (${word}, "pre_approval"):
+            file.write(json.dumps({"event": event, "id": tool_call_id}) + "\\n")
+def register(ctx):
+    ctx.register_hook("post_tool_call", write)
+`;
+  const { records } = await init(plugin(code), QUICK);
+  expect(Object.values(records).map(({ when }) => when)).toEqual(whens);
+});
+
 test("records that come on a timer are waited for", async () => {
   const { contract, records } = await init(recorder("timer"), QUICK);
   expect(contract.flush).toEqual({ when: "timer", seconds: 6 });
