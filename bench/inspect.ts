@@ -24,6 +24,8 @@ export async function bench(
     const source = openSource(home);
     await using inspector = await serve(source);
     const startMs = await timed(() => readAhead(source));
+    // The first call of fetch loads the client, which is no cost of a page.
+    await visit(inspector.url, "/api/profiles");
     const figures = [];
     const totals = ["/usage?days=30", "/skills?days=30", "/receipts", "/audit"];
     const lists = ["/sessions", `/sessions?offset=${sessions - 20}`, "/sessions/session-8", "/requests/snapshots-8"];
