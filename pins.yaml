@@ -308,6 +308,12 @@ limitations:
     checks: [reconcile.ledger]
     bound: { on: *amounts, causes: [overlap], max: 8 }
 
+  - id: busy-observer-blocks-tools
+    reason: A skipped pre_tool_call blocks the tool, even if the callback does nothing. A plugin can avoid this.
+    pins: [0.20.6, 0.21.0]
+    checks: [interference.tools]
+    bound: { on: [tool], causes: [overlap], max: 2 }
+
   - id: busy-session-start-skipped
     reason: Events with no call id and no turn id still collide while the callback is running.
     pins: [0.21.5]

@@ -105,9 +105,9 @@ export interface Events {
   command: { step: string; reply: string | null; error: string | null };
   /** The process closed its log handlers. That is the last notice of an exit that a plugin can get. */
   farewell: object;
-  /** `asked`: the scenario ended it this way. Otherwise it died, or was killed for a hang. */
+  /** `asked`: the scenario ended it this way. Otherwise it died, or was killed for a hang or at a limit. */
   exit: {
-    how: "orderly" | "entry" | "kill" | "died" | "hung";
+    how: "orderly" | "entry" | "kill" | "died" | "hung" | "overran";
     asked: boolean;
     code: number | null;
     strays: number;

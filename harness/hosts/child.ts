@@ -3,7 +3,7 @@ import type { EventOf, UnstampedEvent } from "../evidence/history.ts";
 import { CHANNEL } from "./frames.ts";
 import type { Journal } from "./journal.ts";
 import { Replies, type Reply } from "./replies.ts";
-import { type Patience, Watchdog } from "./watchdog.ts";
+import { type Ending, type Patience, Watchdog } from "./watchdog.ts";
 import type { ChildExit, Worker } from "./worker.ts";
 
 const MAX_LINE_CHARACTERS = 32 * 1024 * 1024;
@@ -11,7 +11,7 @@ const WATCH_INTERVAL_MS = 250;
 /** The driver's exit code when its socket has been closed under it. */
 const LOST_CHANNEL = 86;
 
-type Ending = Pick<EventOf<"exit">, "how" | "detail">;
+const isUnasked = (ending?: Ending): boolean => ["died", "hung", "overran"].includes(ending?.how ?? "");
 
 /** The process ended before it could answer. */
 export class ProcessEnded extends Error {}
@@ -45,8 +45,8 @@ export class Child {
     journal.process++;
     const unsubscribe = journal.subscribe((event) => this.#watchdog.see(event));
     const timer = setInterval(() => {
-      const detail = this.#watchdog.verdict();
-      if (detail) this.kill({ how: "hung", detail });
+      const ending = this.#watchdog.verdict();
+      if (ending) this.kill(ending);
     }, WATCH_INTERVAL_MS);
     this.ended = new Promise((resolve, reject) => {
       const finish = (reason: Error): void => {
@@ -92,7 +92,7 @@ export class Child {
   }
 
   kill(ending: Ending): void {
-    if (!this.running || this.#ending?.how === "died" || this.#ending?.how === "hung") return;
+    if (!this.running || isUnasked(this.#ending)) return;
     this.#ending = ending;
     this.#options.worker.ask("kill").catch(() => {});
   }
@@ -122,6 +122,6 @@ export class Child {
     let ending = this.#ending ?? { how: "died", detail: code < 0 ? `by signal ${-code}` : `with exit code ${code}` };
     if (code === LOST_CHANNEL) ending = { how: "died", detail: "something closed the driver's socket" };
     if (overfull) ending = { how: "died", detail: "it filled its folder past 1 GiB or 50,000 files, and was killed" };
-    return { type: "exit", ...ending, asked: ending.how !== "died" && ending.how !== "hung", code, strays };
+    return { type: "exit", ...ending, asked: !isUnasked(ending), code, strays };
   }
 }

@@ -1,4 +1,6 @@
-import type { HistoryEvent } from "../evidence/history.ts";
+import type { EventOf, HistoryEvent } from "../evidence/history.ts";
+
+export type Ending = Pick<EventOf<"exit">, "how" | "detail">;
 
 export interface Patience {
   /** For one of the subject's callbacks. */
@@ -45,14 +47,16 @@ export class Watchdog {
   }
 
   /** Why the process should be killed, if it should. */
-  verdict(): string | undefined {
+  verdict(): Ending | undefined {
     const { callbackMs, silenceMs, exitMs, processMs } = this.#patience;
     const past = (since: number, limitMs: number): boolean => Date.now() - since > limitMs;
-    if ([...this.#running.values()].some(({ since }) => past(since, callbackMs)))
-      return `a callback ran for ${callbackMs / 1000} s`;
-    if (past(this.#exitAskedAt, exitMs)) return `it had not ended ${exitMs / 1000} s after it was asked to`;
-    if (past(this.#lastEventAt, silenceMs)) return `nothing happened for ${silenceMs / 1000} s`;
-    if (past(this.#startedAt, processMs)) return `it ran for ${processMs / 1000} s`;
-    return this.#events > MAX_EVENTS ? `it caused more than ${MAX_EVENTS} events` : undefined;
+    const hung = (detail: string): Ending => ({ how: "hung", detail });
+    const stuck = [...this.#running.values()].some(({ since }) => past(since, callbackMs));
+    if (stuck) return hung(`a callback ran for ${callbackMs / 1000} s`);
+    if (past(this.#exitAskedAt, exitMs)) return hung(`it had not ended ${exitMs / 1000} s after it was asked to`);
+    if (past(this.#lastEventAt, silenceMs)) return hung(`nothing happened for ${silenceMs / 1000} s`);
+    if (past(this.#startedAt, processMs)) return { how: "overran", detail: `it ran for ${processMs / 1000} s` };
+    if (this.#events > MAX_EVENTS) return { how: "overran", detail: `it caused more than ${MAX_EVENTS} events` };
+    return undefined;
   }
 }

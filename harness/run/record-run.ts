@@ -62,7 +62,10 @@ export async function recordRun(inputs: Inputs, options: RunOptions): Promise<Ru
   };
   const plugins = { subject: subject ? installable(subject) : probePlugin(), beside: inputs.beside.map(installable) };
   for (const [index, pin] of requests.entries()) {
-    const dependencies = [...contract.plugin.dependencies, ...inputs.beside.flatMap(({ requirements }) => requirements)];
+    const dependencies = [
+      ...contract.plugin.dependencies,
+      ...inputs.beside.flatMap(({ requirements }) => requirements),
+    ];
     const opened = await openSandbox({ ...place, pin, catalog, subject, declaredAs, dependencies });
     await using sandbox = opened.sandbox;
     manifest.pins.push(opened.record);

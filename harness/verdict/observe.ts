@@ -4,7 +4,7 @@ import { type Measured, measure } from "../checks/host/measure.ts";
 import { stoppedEarly, unplayed } from "../checks/host/script.ts";
 import { CHECKS, RUN_CHECKS } from "../checks/index.ts";
 import { callbacksThatWrote } from "../checks/interference/callbacks.ts";
-import { failedImports, loadsOf } from "../checks/load/index.ts";
+import { failedImports, loadsOf, refusedBrokenStorage } from "../checks/load/index.ts";
 import { callbacksOf, registrationsOf } from "../checks/views.ts";
 import { InputError, messageOf } from "../errors.ts";
 import type { Cell, Evidence, RunManifest } from "../evidence/evidence.ts";
@@ -58,18 +58,18 @@ export function observeEvidence(evidence: Evidence): Observed {
       inconclusive(`the plugin needs ${lacking}, which the synthetic host does not offer; run it on real Hermes`),
     );
 
-  const broken = stoppedEarly(evidence.run) !== undefined || loadsOf(evidence).some(({ error }) => error !== null);
   const registered = distinct(registrationsOf(evidence.run).map(({ kind, name }) => (name ? `${kind}:${name}` : kind)));
-  const observations = (broken ? CHECKS.filter(({ id }) => STILL_MEANINGFUL.test(id)) : CHECKS).flatMap((check) => {
-    const observation = check.observe(evidence);
+  const finished = stoppedEarly(evidence.run) === undefined;
+  if (finished && refusedBrokenStorage(evidence)) {
+    return { ...NOTHING, observations: observeWith(evidence, HARM_CHECKS), whole: true, registered };
+  }
+  if (!finished || loadsOf(evidence).some(({ error }) => error !== null)) {
     // A plugin that crashed or never loaded has been shown to do wrong, but never to do right.
-    const unearned =
-      broken &&
-      (observation?.outcome === "skipped" || (observation?.outcome === "judged" && observation.gaps.length === 0));
-    return observation && !unearned ? { check, observation: compact(observation) } : [];
-  });
-  if (broken) return { ...NOTHING, observations, registered };
+    const observations = observeWith(evidence, STILL_MEANINGFUL).filter(({ observation }) => isTrouble(observation));
+    return { ...NOTHING, observations, registered };
+  }
 
+  const observations = observeWith(evidence);
   const wrote = callbacksThatWrote(evidence);
   const timings = callbacksOf(evidence.run).flatMap(({ dispatch, enter, leave }) =>
     leave && !dispatch.emit ? { hook: dispatch.hook, wallMs: leave.wallMs, wrote: wrote.has(enter.id) } : [],
@@ -78,7 +78,22 @@ export function observeEvidence(evidence: Evidence): Observed {
   return { observations, whole: true, coverage: coverageOf(evidence), registered, measured, timings };
 }
 
-const STILL_MEANINGFUL = /^(load\.|privacy\.|interference\.(completes|raises)$)/;
+const STILL_MEANINGFUL = /^(load\.|privacy\.|interference\.(completes|raises|time)$)/;
+const HARM_CHECKS = /^(load\.loads$|privacy\.|interference\.)/;
+
+const isTrouble = (seen: Observation): boolean =>
+  seen.outcome === "judged" ? seen.gaps.length > 0 : seen.outcome === "inconclusive";
+
+function observeWith(evidence: Evidence, ids = /./): Sighted[] {
+  return CHECKS.filter(({ id }) => ids.test(id)).flatMap((check) => {
+    const observation = check.observe(evidence);
+    // The probe does nothing, so whatever comes of loading it is Hermes's doing.
+    if (evidence.subject === null && observation?.outcome === "judged") {
+      for (const gap of observation.gaps) gap.blame = "hermes";
+    }
+    return observation ? { check, observation: compact(observation) } : [];
+  });
+}
 
 /** What a plugin may import because Hermes installs it. */
 const HERMES_LIBRARIES =

@@ -108,6 +108,17 @@ test.each([
   expect(exitCodeOf(result)).toBe(3);
 });
 
+test("a plugin that will not load on broken storage fails only if it promises to report drops", async () => {
+  const code = `import os\n${onHook("post_tool_call", "pass")}os.makedirs(os.environ["HERMES_HOME"] + "/own", exist_ok=True)\n`;
+  const ledger = "ledgers: [{ format: jsonl, path: own/*.jsonl, records: [{ event: tool.end }, { event: drop }] }]\n";
+  const runWith = (promises) =>
+    run(plugin(code, { "hermes-certify.yaml": ledger + promises }), ["synthetic:0.19.0"], ["faults/blocked-folder"]);
+  expect(troubles(await runWith(""))).toEqual([]);
+  expect(troubles(await runWith("promises: { reports_drops: true }"))).toMatchObject([
+    { check: "load.loads", blame: "plugin", gaps: [{ cause: "storage-fault" }] },
+  ]);
+});
+
 test("with no pin, a run takes every twin and real 0.19.0", async () => {
   const { pins } = await run("builtin:receipts", undefined, ["normal/text"]);
   expect(pins.map(({ name }) => name)).toEqual([

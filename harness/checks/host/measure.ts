@@ -33,7 +33,7 @@ export const measure = derived((evidence: Evidence): Measured => {
     distinct(each.flatMap((one) => one.names)).sort(),
   ]);
   const ends = traceEvents(evidence).flatMap(({ hook, traces }) =>
-    hook === "post_api_request" ? traces.filter(({ expected }) => !expected.emit) : [],
+    hook === "post_api_request" ? traces.filter(({ expected, counted }) => counted && !expected.emit) : [],
   );
   const billed = evidence.pin.host === "hermes" ? judgeableRows(evidence) : [];
   return {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextvars
 import json
 import os
 import threading
@@ -10,7 +11,12 @@ from collections.abc import Iterator
 from typing import Any
 
 LOST_CHANNEL_EXIT = 86
+# In a burst these may wait. The harness must hear of a callback before it runs, in case it never comes back.
+UNHURRIED = {"dispatch", "leave", "dispatch-end"}
+MAX_WAITING = 100
 
+in_burst = contextvars.ContextVar("in_burst", default=False)
+_waiting: list[str] = []
 _descriptor = -1
 _lock = threading.RLock()
 _encode = json.JSONEncoder(separators=(",", ":")).encode
@@ -40,11 +46,17 @@ def _mute() -> None:
     _descriptor = -1
 
 
-def send(message: dict[str, Any]) -> None:
+def send(message: dict[str, Any], may_wait: bool = False) -> None:
+    """A message that may wait leaves with the next one, so the order holds."""
     if _descriptor < 0:
         return
-    data = (_encode(message) + "\n").encode()
+    line = _encode(message) + "\n"
     with _lock:
+        _waiting.append(line)
+        if may_wait and len(_waiting) < MAX_WAITING:
+            return
+        data = "".join(_waiting).encode()
+        _waiting.clear()
         try:
             while data:
                 data = data[os.write(_descriptor, data) :]
@@ -53,4 +65,4 @@ def send(message: dict[str, Any]) -> None:
 
 
 def report(event: str, **fields: Any) -> None:
-    send({"type": event, "atMs": round(time.time() * 1000, 2), **fields})
+    send({"type": event, "atMs": round(time.time() * 1000, 2), **fields}, event in UNHURRIED and in_burst.get())

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from . import census, holds, ownership, payloads
+from . import census, channel, holds, ownership, payloads
 from .watch import Watch, current_emit, plugin_of
 
 
@@ -56,6 +56,7 @@ class Host(ABC):
         """Each of `emits` is an id, and the arguments in which that dispatch differs from `payload`."""
         if not self.setup["subjectRoots"] and hook not in dict(self.callbacks()):
             return  # A control in which nothing listens.
+        channel.in_burst.set(len(emits) > 1)
         with self.in_profile(profile):
             for emit, own in emits:
                 current_emit.set(emit)
