@@ -29,10 +29,21 @@ export function inferLedgers(runs: Evidence[]): Inference {
   const choices = chooseRows(sources.flatMap(collectionsOf), seriesOf(runs)).sort((a, b) => order(a) - order(b));
   const ledgers = [...groupBy(choices, ({ collection }) => collection)].map(([{ place }, some]) => ({
     ...place,
-    records: some.map(recordOf),
+    records: withTrueSessions(some.map(recordOf)),
   }));
   const others = sources.filter(({ place }) => !ledgers.some(({ path }) => path === place.path));
   return { ledgers, unmapped: distinct(others.map(({ place }) => place.path ?? "its OTLP exports")) };
+}
+
+/** What one kind of record does with a subagent's session, the ledger's other kinds do too, where no run showed it. */
+function withTrueSessions(records: FoundRecord[]): FoundRecord[] {
+  if (!records.some(({ underParent }) => underParent)) return records;
+  return records.map((record) => {
+    const { session, ...fields } = record.fields;
+    return session && !/^(session|subagent)\./.test(record.event)
+      ? { ...record, fields, underParent: true }
+      : { ...record, underParent: false };
+  });
 }
 
 function recordOf({ matcher, tests, rows }: Choice): FoundRecord {
@@ -43,7 +54,6 @@ function recordOf({ matcher, tests, rows }: Choice): FoundRecord {
   const underParent = pairs.some(
     ([{ parentSession }, { leaves }]) => parentSession && leaves.get(session) === parentSession,
   );
-  if (underParent) delete fields.session;
   return {
     event: kind,
     when: Object.fromEntries(tests.map(({ path, condition }) => [path, condition])),

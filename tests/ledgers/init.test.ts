@@ -147,7 +147,7 @@ def register(ctx):
     ["request.end", { name: "llm", status: "ok" }],
     ["request.error", { name: "llm", status: "error" }],
   ]);
-  expect(records["request.end"].fields).not.toHaveProperty("session");
+  for (const { fields } of Object.values(records)) expect(fields).not.toHaveProperty("session");
   expect(text).not.toContain("Suggestions");
 });
 

@@ -9,6 +9,7 @@ import { packagePath } from "../../harness/package-root.ts";
 import { contractSchema } from "../../harness/spec/contract.ts";
 import { pinsSchema } from "../../harness/spec/pins.ts";
 import { scenarioSchema } from "../../harness/spec/scenario.ts";
+import { parseSyntax } from "../../harness/spec/yaml-syntax.ts";
 
 /** zod describes only the long form of a value that a bare word may stand for. */
 function addShortForms({ zodSchema, jsonSchema }) {
@@ -60,7 +61,7 @@ describe.each([
     const files = globSync(globs, { cwd: packagePath(), absolute: true });
     expect(files).not.toEqual([]);
     for (const file of files) {
-      validate(parse(readFileSync(file, "utf8"), { merge: true }));
+      validate(parseSyntax(readFileSync(file, "utf8"), file).data);
       expect(validate.errors, file).toBeNull();
     }
   });
