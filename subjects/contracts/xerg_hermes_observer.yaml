@@ -73,6 +73,6 @@ ledgers:
       - event: health
         fields: { state: state, healthy: writer_healthy, started_at: started_at, updated_at: updated_at }
 
+# It reports what its queue drops, and promises nothing for storage that fails, so reports_drops is not set.
 promises:
-  reports_drops: true
   retention_days: 7
