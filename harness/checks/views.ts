@@ -162,14 +162,6 @@ export const storageFaultAt = derived(
     )?.from ?? Number.POSITIVE_INFINITY,
 );
 
-/** The loads that broken storage foiled. That costs a plugin that neither guards nor reports drops only its records. */
-export const excusedLoads = derived((evidence: Evidence) => {
-  const { run, contract } = evidence;
-  if (contract.promises.reports_drops || contract.guard.blocks.length > 0) return [];
-  const loads = eventsOf(run.history, "load").filter(({ plugin }) => plugin === SUBJECT);
-  return loads.filter(({ error, seq }) => error !== null && seq > storageFaultAt(evidence));
-});
-
 export const mappingsOf = ({ contract }: Evidence) => contract.ledgers.flatMap(({ records }) => records);
 
 /** What a dispatch was about, for a finding. */

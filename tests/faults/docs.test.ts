@@ -17,7 +17,7 @@ which is also where to find a small example of each failure.
 `;
 
 const FAMILIES = {
-  load: "If the plugin fails to load or stops Hermes, only the load, privacy, `interference.completes` and `interference.raises` checks are judged, and none passes.",
+  load: "If the plugin fails to load or stops Hermes, only the load and privacy checks and `interference.completes`, `raises` and `time` are judged, and none passes. A plugin that neither guards nor promises to report drops may refuse to load on broken storage.",
   privacy: "[Privacy checks](privacy.md) lists the places that are searched and the encodings that are recognised.",
   delivery:
     "Each expected event ends in one bucket: recorded, never emitted, suppressed, raised, dropped and reported, or lost silently. Records are tied to events by id, by hashed id, by session and order, or by count, whichever the contract allows; the finding says which.",

@@ -41,6 +41,16 @@ describe.concurrent("a plugin does not fail", () => {
   }
 });
 
+test("nobody is blamed for a process that runs out of time in a callback that has only just begun", async () => {
+  const evidence = await rig.record("normal/text", undefined, { edits: [] });
+  const enter = evidence.run.history.find(({ type }) => type === "enter");
+  const exit = { ...enter, type: "exit", seq: enter.seq + 1, how: "overran", asked: false, detail: "it ran for 300 s" };
+  const run = { ...evidence.run, history: [...evidence.run.history.slice(0, exit.seq), exit] };
+  expect(troubles(judge({ ...evidence, run }))).toMatchObject([
+    { check: "interference.completes", verdict: "inconclusive", blame: "harness" },
+  ]);
+});
+
 describe.concurrent("Hermes is blamed", () => {
   for (const fault of HERMES_FAULTS) {
     const { name, plugin, scenario, without, declared = {}, edit, check, verdict = "fail", message } = fault;

@@ -5,14 +5,9 @@ import { stoppedEarly } from "../host/script.ts";
 import { callbacksOf, SUBJECT } from "../views.ts";
 
 /** Where the subject's code was running when the process stopped, if it was. */
-function lastSeen({ run, contract }: Evidence): { on: string; where: string } | undefined {
+function lastSeen({ run }: Evidence): { on: string; where: string } | undefined {
   const held = new Set(eventsOf(run.history, "held").map(({ dispatch }) => dispatch));
-  // A process that is stopped for its total time may be in a callback by chance.
-  const hungAt = eventsOf(run.history, "exit").find(({ how }) => how === "hung")?.atMs ?? Number.POSITIVE_INFINITY;
-  const open = callbacksOf(run).find(
-    ({ enter, leave, dispatch }) =>
-      !leave && !held.has(dispatch.id) && hungAt - enter.atMs > contract.promises.callback_budget_ms,
-  )?.dispatch.hook;
+  const open = callbacksOf(run).find(({ leave, dispatch }) => !leave && !held.has(dispatch.id))?.dispatch.hook;
   if (open) return { on: open, where: `in its ${open} callback` };
   const last = run.history.findLast(
     (event) => (event.type === "loading" || event.type === "load") && event.plugin === SUBJECT,
@@ -34,8 +29,7 @@ export const completesCheck: Check = {
     const endings = eventsOf(evidence.run.history, "exit").map(({ how }) => how);
     // It was still making progress, so the callback that happened to be open is not to blame.
     if (endings.includes("overran")) return inconclusive(`${problem}, which is the limit`);
-    if (endings.includes("hung") && !place)
-      return inconclusive(`${problem}, and none of the plugin's callbacks was overdue`);
+    if (endings.includes("hung") && !place) return inconclusive(`${problem}, outside any of the plugin's callbacks`);
     const gaps =
       problem === undefined
         ? []

@@ -2,20 +2,9 @@ import type { Evidence } from "../../evidence/evidence.ts";
 import { eventsOf } from "../../evidence/history.ts";
 import { distinct, groupBy } from "../../group-by.ts";
 import { type Check, type Gap, judged, skipped } from "../check.ts";
-import {
-  callbacksOf,
-  excusedLoads,
-  generationsOf,
-  registrationsOf,
-  SUBJECT,
-  storageFaultAt,
-  turnsOf,
-} from "../views.ts";
+import { callbacksOf, generationsOf, registrationsOf, SUBJECT, storageFaultAt, turnsOf } from "../views.ts";
 
-export const loadsOf = (evidence: Evidence) =>
-  eventsOf(evidence.run.history, "load").filter(
-    (load) => load.plugin === SUBJECT && !excusedLoads(evidence).includes(load),
-  );
+export const loadsOf = ({ run }: Evidence) => eventsOf(run.history, "load").filter(({ plugin }) => plugin === SUBJECT);
 
 /** Whether it failed to load, and only after the scenario had broken its storage. */
 export function refusedBrokenStorage(evidence: Evidence): boolean {
@@ -33,9 +22,6 @@ const loads: Check = {
   observe(evidence) {
     const { script, run } = evidence;
     const attempts = loadsOf(evidence);
-    if (attempts.length === 0 && excusedLoads(evidence).length > 0) {
-      return skipped("it did not load on broken storage, and its contract promises no guard and no report of drops");
-    }
     const launchEnables = script.profiles[0]?.subject;
     const used = new Set([
       ...turnsOf(evidence).map(({ turn }) => turn.profile),
@@ -44,7 +30,9 @@ const loads: Check = {
     const wanted = script.profiles.some(({ name, subject }) => subject && used.has(name));
     if (attempts.length === 0 && !launchEnables && !wanted) return null;
     const faulted = refusedBrokenStorage(evidence);
-    if (faulted && !evidence.contract.promises.reports_drops)
+    // A guard that does not load lets every call through.
+    const { promises, guard } = evidence.contract;
+    if (faulted && !promises.reports_drops && guard.blocks.length === 0)
       return skipped("it does not load while its storage is broken");
     const gaps = distinct(attempts.flatMap(({ error }) => error ?? [])).map(
       (error): Gap => ({

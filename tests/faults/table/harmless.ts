@@ -74,6 +74,13 @@ ctx.register_middleware("llm_execution", send)`),
     verdicts: { "delivery.recorded": "pass", "reconcile.ledger": "pass" },
   },
   {
+    name: "cannot load on broken storage, and promises nothing of that",
+    plugin: "sessions",
+    edits: [atLoad(`(get_hermes_home() / "by-session").mkdir(exist_ok=True)`)],
+    scenario: "faults/blocked-folder",
+    verdicts: { "load.loads": "skipped", "interference.tools": "pass", "interference.turns": "pass" },
+  },
+  {
     name: "stops at a reload, and has not been called since",
     edits: [],
     pin: "synthetic:0.20.1",

@@ -10,6 +10,17 @@ export const loadFaults: Fault[] = [
     check: "load.loads",
     message: /loading failed: No module named 'no_such_package'/,
   },
+  ...[
+    ["guards", { promises: {} }],
+    ["reports drops", { guard: {} }],
+  ].map(([promise, contract]) => ({
+    name: `${promise}, and cannot load on broken storage`,
+    edits: [atLoad(`(get_hermes_home() / "journal" / "events").mkdir(exist_ok=True)`)],
+    contract,
+    scenario: "faults/blocked-folder",
+    check: "load.loads",
+    message: /loading failed: .*File exists/,
+  })),
   {
     name: "has a manifest that Hermes passes over",
     edits: [["version: 1.0.0", "version: 1.0.0\nkind: exclusive"]],
