@@ -2,6 +2,7 @@ import { InputError, messageOf } from "../errors.ts";
 import type { Cell, PinRecord } from "../evidence/evidence.ts";
 import type { RunFolder } from "../evidence/run-folder.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
+import type { Script } from "../script/script.ts";
 import type { Contract } from "../spec/contract.ts";
 import { depthFor, execute, type Recorded } from "./execute.ts";
 import type { PlannedCell } from "./plan.ts";
@@ -26,10 +27,14 @@ export interface RecordOptions {
 /** Runs each cell of one pin, with the subject and as a control, and stores the evidence. */
 export async function recordPin(options: RecordOptions): Promise<void> {
   const { pin, sandbox, contract, subject, beside, folder, cold, signal } = options;
-  // A worker can only get warmer, so the scripts that need it least warm go first.
+  // A worker can only get warmer, so the scripts that need it least warm go first. Then the longest, so that none ends alone.
   const jobs = options.cells
     .flatMap(({ cell, script }) => (script ? [false, true].map((control) => ({ cell, script, control })) : []))
-    .sort((a, b) => Number(depthFor(a.script) === "hermes") - Number(depthFor(b.script) === "hermes"));
+    .sort(
+      (a, b) =>
+        Number(depthFor(a.script) === "hermes") - Number(depthFor(b.script) === "hermes") ||
+        lengthOf(b.script) - lengthOf(a.script),
+    );
   const halfDone = new Set<Cell>();
   const size = options.jobs ?? defaultWorkers(jobs.length, cold);
 
@@ -46,6 +51,12 @@ export async function recordPin(options: RecordOptions): Promise<void> {
     if (halfDone.delete(cell)) options.onCell(cell);
     else halfDone.add(cell);
   });
+}
+
+/** Roughly, in requests. Hermes waits some seconds after a server's error. */
+function lengthOf({ turns, emits }: Script): number {
+  const replies = turns.flatMap(({ replies }) => replies);
+  return emits.length + replies.reduce((sum, { httpStatus }) => sum + (httpStatus >= 500 ? 20 : 1), 0);
 }
 
 function store(folder: RunFolder, dir: string, { recording, contents }: Recorded): void {

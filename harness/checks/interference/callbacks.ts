@@ -109,7 +109,7 @@ export const timeCheck: Check = {
 
 export const diskCheck: Check = {
   id: "interference.disk",
-  proves: "No callback opens a file to write, where the contract promises that.",
+  proves: "No callback writes to a file, where the contract promises that.",
   remedy: "Write from a thread of the plugin's own, or take `no_disk_in_callbacks` out of the contract.",
   observe(evidence) {
     if (!evidence.contract.promises.no_disk_in_callbacks) return null;

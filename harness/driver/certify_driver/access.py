@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import sys
 import urllib.parse
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from . import channel, ownership
@@ -24,6 +26,7 @@ SPAWNS = {"subprocess.Popen", "os.system", "os.exec", "os.posix_spawn", "os.spaw
 EVENTS = {"open", "sqlite3.connect", "os.truncate", *CHANGES, *SPAWNS}
 
 opened: set[str] = set()
+_last_written: deque[str] = deque(maxlen=16)
 _box = ""
 _spills: set[str] = set()
 
@@ -50,6 +53,8 @@ def _open(path: str | None, writing: bool) -> None:
         return
     opened.add(path)
     if writing:
+        if path not in _last_written:
+            _last_written.append(path)
         _write(os.path.realpath(path) if not path.startswith("/dev/") else None)
     if path in _spills:
         _report("read", path)
@@ -76,6 +81,36 @@ def _audit(event: str, args: tuple[Any, ...]) -> None:
     else:
         program = args[1] if event == "os.spawn" else args[0] if args else "fork"
         _report("spawn", "sh" if event == "os.system" else os.fsdecode(program))
+
+
+def _thread_writes() -> bytes:
+    """How many write calls this thread has made. Only Linux says."""
+    with contextlib.suppress(OSError), open("/proc/thread-self/io", "rb", buffering=0) as counters:
+        return counters.read(512).split()[7]
+    return b""
+
+
+def _stamps() -> dict[str, tuple[int, int]]:
+    stamps = {}
+    for path in [each + suffix for each in _last_written.copy() for suffix in ("", "-wal")]:
+        with contextlib.suppress(OSError):
+            status = os.stat(path)
+            stamps[path] = status.st_size, status.st_mtime_ns
+    return stamps
+
+
+@contextlib.contextmanager
+def watching_open_files(enter: str) -> Iterator[None]:
+    """A write to a file that is already open raises no audit event. It shows as a change while this thread wrote."""
+    if not _last_written or channel.in_burst.get():
+        yield
+        return
+    writes, before = _thread_writes(), _stamps()
+    yield
+    if _thread_writes() != writes:
+        for path, stamp in _stamps().items():
+            if before.get(path, stamp) != stamp:
+                channel.report("access", action="write", target=box_path(os.path.realpath(path)), enter=enter)
 
 
 def _watch_stat(function: Callable[..., Any]) -> Callable[..., Any]:

@@ -13,7 +13,7 @@ from collections.abc import Awaitable, Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from . import channel, holds, ownership, payloads
+from . import access, channel, holds, ownership, payloads
 
 Callback = Callable[..., Any]
 MAX_DETAIL_CHARACTERS = 300
@@ -172,7 +172,12 @@ class Watch:
         given = {**kwargs, "next_call": downstream} if "next_call" in kwargs else kwargs
         result: Any = None
         failure: BaseException | None = None
-        with ownership.acting_as(plugin, enter):
+        # What a middleware's downstream writes is Hermes's.
+        watched = plugin == ownership.SUBJECT and "next_call" not in kwargs
+        with (
+            access.watching_open_files(enter) if watched else contextlib.nullcontext(),
+            ownership.acting_as(plugin, enter),
+        ):
             wall, cpu = time.perf_counter(), time.thread_time()
             try:
                 result = callback(**given)

@@ -30,6 +30,7 @@ const RAISE_BLOCK = { action: "block", message: "A pre_tool_call callback raised
 
 /** Calls the plugins' callbacks for an event, or skips them, as the pin's dispatcher would. */
 export class Dispatcher {
+  readonly hasHolds: boolean;
   readonly #gates = new Map<string, Gate>();
   /** The hooks that something listens for or waits at. No other needs a payload. */
   readonly #wanted: Set<string>;
@@ -40,6 +41,7 @@ export class Dispatcher {
     private readonly scheduler: Scheduler,
   ) {
     this.#wanted = new Set(flatSteps(context.script.steps).flatMap((step) => (step.kind === "hold" ? step.hook : [])));
+    this.hasHolds = this.#wanted.size > 0;
     const unsubscribe = context.journal.subscribe((event) => {
       if (event.type === "exit") unsubscribe();
       if (event.type === "register") this.#wanted.add(event.name);
@@ -73,7 +75,9 @@ export class Dispatcher {
       const result = blocks || outcome?.result;
       if (result) results.push(result);
     }
-    await this.scheduler.aside(() => child.ask("end", { dispatch }));
+    // A hold may be counting ends, and must hear of this one before anything else is chosen.
+    if (this.hasHolds) await this.scheduler.aside(() => child.ask("end", { dispatch }));
+    else child.tell("end", { dispatch });
     return results;
   }
 

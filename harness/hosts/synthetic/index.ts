@@ -1,6 +1,6 @@
 import { LAUNCH_PROFILE } from "../../evidence/box.ts";
 import { SeededRandom } from "../../script/random.ts";
-import { flatSteps, type Script, type ScriptTurn } from "../../script/script.ts";
+import type { Script, ScriptTurn } from "../../script/script.ts";
 import { emitCommand } from "../emit-command.ts";
 import type { Host, HostContext, HostKind, StepOf } from "../host.ts";
 import { Agent } from "./agent.ts";
@@ -45,7 +45,7 @@ function create(context: HostContext): Host {
     const command = emitCommand(context, step);
     await managers.ready(place);
     // Where nothing can overlap or time out, no rule has anything to decide, and a burst needs no round trips.
-    if (flatSteps(script.steps).every(({ kind }) => kind !== "hold")) {
+    if (!dispatcher.hasHolds) {
       const style = dispatcher.styleOf(step.hook);
       return scheduler.run(() => child.ask("burst", { ...command, ...style, manager: place.manager }, place.thread));
     }

@@ -130,6 +130,21 @@ export const interferenceFaults: Fault[] = [
     message: /on_session_start wrote to hermes\/journal\//,
   },
   {
+    name: "promises no disk work in callbacks, and writes to a file that it opened while loading",
+    edits: [
+      atLoad('global NOTES\nNOTES = os.open(os.environ["HERMES_HOME"] + "/notes", os.O_WRONLY | os.O_CREAT, 0o600)'),
+      [
+        "def on_session_start(**event):\n",
+        'def on_session_start(**event):\n    os.write(NOTES, b"note")\n    return\n',
+      ],
+    ],
+    contract: { promises: { no_disk_in_callbacks: true } },
+    scenario: "normal/text",
+    check: "interference.disk",
+    message: /on_session_start wrote to hermes\/notes/,
+    also: ["delivery.recorded"],
+  },
+  {
     name: "registers pre_tool_call where a busy callback blocks tools",
     edits: [],
     pin: "synthetic:0.20.6",

@@ -1,5 +1,6 @@
 import type { Evidence, FileEntry } from "../../../evidence/evidence.ts";
 import { eventsOf } from "../../../evidence/history.ts";
+import { SQLITE_SIDE_FILE } from "../../../evidence/sqlite.ts";
 import { groupBy } from "../../../group-by.ts";
 import { scriptCalls } from "../../../script/script.ts";
 import { derived } from "../../check.ts";
@@ -25,10 +26,9 @@ export interface SharedFile {
 const BYTECODE = /(^|\/)__pycache__(\/[^/]+\.pyc(\.\d+)?)?$/;
 /** Python's `tempfile` tries out the temporary folder once, with a file that it removes. */
 const TEMPFILE_TRIAL = /^tmp\/[a-z0-9_]{8}$/;
-const SQLITE_SIDECAR = /-(wal|shm|journal)$/;
 
 /** The database that a WAL or journal belongs to. Any other path is its own. */
-export const databasePath = (path: string) => path.replace(SQLITE_SIDECAR, "");
+export const databasePath = (path: string) => path.replace(SQLITE_SIDE_FILE, "");
 
 export const ownershipOf = derived(({ run, control, script }: Evidence): Ownership => {
   const left = new Set(run.files.map(({ path }) => path));
