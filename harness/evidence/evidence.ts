@@ -50,6 +50,8 @@ export interface PinRecord {
   host: "hermes" | "synthetic";
   /** The pins.yaml entry that supplies `behaviour` and `limitations`, and that contracts' limitations are matched to. */
   declaredAs: string | null;
+  /** For a `git:` pin: whether it is that entry's very commit. */
+  isDeclared?: boolean;
   version: string | null;
   /** Where it came from, in words that reproduce it. */
   source: string;

@@ -89,7 +89,9 @@ export function missedEvents(pins: readonly PinResult[]): { label: string; cells
 
 /** The names in pins.yaml that did not run on real Hermes. */
 export function pinsNotRun(result: RunResult): string[] {
-  const ran = result.pins.filter((pin) => pin.host === "hermes" && !pin.unavailable).map((pin) => pin.name);
+  const ran = result.pins
+    .filter((pin) => pin.host === "hermes" && !pin.unavailable)
+    .map((pin) => (pin.isDeclared ? pin.declaredAs : pin.name));
   return result.knownPins.filter((name) => !ran.includes(name));
 }
 

@@ -64,6 +64,7 @@ function recordOf({ pin, catalog, declaredAs }: SandboxOptions, source?: HermesS
     name: pin.name,
     host: pin.host,
     declaredAs: entry?.name ?? null,
+    ...(pin.kind === "git" && entry?.commit && entry.commit === source?.commit && { isDeclared: true }),
     version: source?.version ?? named?.version ?? null,
     source: describeSource(pin, source?.commit),
     commit: source?.commit ?? (pin.host === "hermes" ? named?.commit : undefined),
