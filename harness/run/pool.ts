@@ -9,7 +9,7 @@ const JOBS_PER_WARM_START = 4;
 /** Cold, one per core. Warm, more: Hermes idles at exit and between retries. */
 export function defaultWorkers(jobs: number, cold: boolean): number {
   const cores = availableParallelism();
-  return cold ? cores : Math.min(Math.ceil(jobs / JOBS_PER_WARM_START), cores * 2);
+  return cold ? cores : Math.min(Math.ceil(jobs / JOBS_PER_WARM_START), cores * 3);
 }
 
 /**

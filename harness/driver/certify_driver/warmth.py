@@ -15,7 +15,7 @@ CHUNK = {
     "choices": [{"index": 0, "delta": {"content": "text", "tool_calls": [CALL]}}],
     "usage": {"prompt_tokens_details": {"cached_tokens": 0}, "completion_tokens_details": {"reasoning_tokens": 0}},
 }
-LARGE_LIBRARIES = {"aiohttp", "anthropic", "openai", "prompt_toolkit", "pydantic", "rich", "wcwidth"}
+LARGE_LIBRARIES = {"openai", "pydantic", "rich"}
 
 
 def import_listed(depth: str) -> None:
