@@ -1,7 +1,7 @@
 import { copyFileSync, existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import Database from "better-sqlite3";
+import { Database } from "./database.ts";
 
 export const SQLITE_SIDE_FILE = /-(wal|shm|journal)$/;
 

@@ -1,9 +1,9 @@
 import { copyFileSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import Database from "better-sqlite3";
 import { execa } from "execa";
 import { afterEach, beforeEach, expect, test } from "vitest";
+import { Database } from "../evidence/database.ts";
 import { readLive } from "./live-database.ts";
 
 let folder: string;

@@ -12,10 +12,7 @@ import {
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import Database from "better-sqlite3";
-
-// better-sqlite3 reads this once, when the process opens its first database.
-process.env.SQLITE_USE_URI = "1";
+import { Database } from "../evidence/database.ts";
 
 const ATTEMPTS = 3;
 const WRITE_VERSION_OFFSET = 18;

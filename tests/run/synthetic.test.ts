@@ -119,6 +119,14 @@ test("a plugin that will not load on broken storage fails only if it promises to
   ]);
 });
 
+test("more sessions than there is memory for threads all run", async () => {
+  const steps = Array.from({ length: 600 }, (_, index) => ({ turn: { session: `s${index}` } }));
+  const files = { "hermes-certify.yaml": "{}", "scenarios/many.yaml": JSON.stringify({ title: "Many", steps }) };
+  const result = await run(plugin(onHook("on_session_start", "pass"), files), ["synthetic:0.19.0"], ["own/many"]);
+  expect(troubles(result)).toEqual([]);
+  expect(result.pins[0].coverage).toMatchObject([{ expected: 600, buckets: { recorded: 600 } }]);
+});
+
 test("with no pin, a run takes every twin and real 0.19.0", async () => {
   const { pins } = await run("builtin:receipts", undefined, ["normal/text"]);
   expect(pins.map(({ name }) => name)).toEqual([

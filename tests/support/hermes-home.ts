@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import Database from "better-sqlite3";
+import { Database } from "../../harness/evidence/database.ts";
 import { packagePath } from "../../harness/package-root.ts";
 
 const columns = (list: string) => list.trim().split(/\s+/);

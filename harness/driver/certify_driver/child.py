@@ -21,6 +21,8 @@ MAIN_THREAD = "MainThread"
 MAIN_THREAD_COMMANDS = {"boot", "entry", "exit"}
 # These never block, and must take effect before the next command.
 IMMEDIATE_COMMANDS = {"hold", "release", "end"}
+# Each thread's stack counts against the memory limit.
+MAX_LANES = 32
 
 Lane = queue.SimpleQueue[dict[str, Any]]
 
@@ -60,6 +62,8 @@ def _read(host: object, commands: Iterator[dict[str, Any]], main: Lane) -> None:
             _start("certify-command", _obey, host, command)
         else:
             if name not in lanes:
+                if len(lanes) > MAX_LANES:  # The oldest ends once its work is done.
+                    lanes.pop(next(each for each in lanes if each != MAIN_THREAD)).put({"op": "exit"})
                 lanes[name] = Lane()
                 _start(name, _serve, host, lanes[name])
             lanes[name].put(command)

@@ -1,5 +1,5 @@
 import { dirname } from "node:path/posix";
-import Database from "better-sqlite3";
+import { Database } from "../../../evidence/database.ts";
 import type { Evidence, FileEntry, Recording } from "../../../evidence/evidence.ts";
 import { eventsOf } from "../../../evidence/history.ts";
 import { readStoredFile } from "../../../evidence/run-store.ts";
