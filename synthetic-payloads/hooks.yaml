@@ -52,7 +52,8 @@ hooks:
   post_api_request:
     <<: [*ids, *route, *times]
     assistant_content_chars: 64
-    assistant_message: { $object: *message }
+    assistant_message:
+      $object: { content: $reply, tool_calls: $tool_objects, finish_reason: $finish_reason, reasoning: null, usage: null }
     assistant_tool_call_count: $tool_call_count
     finish_reason: $finish_reason
     message_count: $message_count
@@ -62,7 +63,7 @@ hooks:
     usage: $usage
   api_request_error:
     <<: [*ids, *route, *times]
-    error: { type: APIStatusError, message: $error }
+    error: { type: $error_type, message: $error }
     max_retries: 3
     reason: $reason
     request: *request
@@ -96,7 +97,7 @@ hooks:
   on_stream_end: { <<: *stream, final_text: $reply, finished: $completed, error: $error }
   on_interim_message: { <<: *stream, text: $reply, already_streamed: true }
   transform_api_error_classification:
-    { provider: custom, model: $model, status_code: $status_code, error_type: APIStatusError, error_code: "",
+    { provider: custom, model: $model, status_code: $status_code, error_type: $error_type, error_code: "",
       error_message: $error, error_body: { error: { message: $error } }, error: { $object: { message: $error } },
       approx_tokens: 900, context_length: 1000000, num_messages: $message_count }
 

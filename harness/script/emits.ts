@@ -43,7 +43,7 @@ export function writeEmit(
     call: `call_${stem}`,
     tool: "read_file",
     status: "ok",
-    error_type: null,
+    error_type: hook.endsWith("tool_call") || hook === "transform_tool_result" ? null : "APIStatusError",
     error_message: null,
     duration_ms: 7,
     model: "certify-model",
@@ -60,6 +60,9 @@ export function writeEmit(
     message_count: 1,
     tools: [],
     tool_calls: [],
+    tool_objects: null,
+    finish_reason: "stop",
+    tool_call_count: 0,
     usage: hookUsage(usage),
   });
   const kept = Object.entries(whole).filter(([name]) => shape !== "missing" || OLDEST_ARGUMENTS.includes(name));

@@ -27,7 +27,7 @@ const ORDINARY = "ordinary";
 
 /** What one scenario shows of Hermes, through the probe. Nothing here is looked up by version. */
 export const measure = derived((evidence: Evidence): Measured => {
-  const dispatches = eventsOf(evidence.run.history, "dispatch").filter(({ emit }) => !emit);
+  const dispatches = callbacksOf(evidence.run).flatMap(({ dispatch }) => (dispatch.emit ? [] : dispatch));
   const names = [...groupBy(dispatches, ({ hook }) => hook)].map(([hook, each]) => [
     hook,
     distinct(each.flatMap((one) => one.names)).sort(),
@@ -35,7 +35,7 @@ export const measure = derived((evidence: Evidence): Measured => {
   const ends = traceEvents(evidence).flatMap(({ hook, traces }) =>
     hook === "post_api_request" ? traces.filter(({ expected, counted }) => counted && !expected.emit) : [],
   );
-  const billed = evidence.pin.host === "hermes" ? judgeableRows(evidence) : [];
+  const billed = evidence.pin.host === "hermes" && dispatches.length > 0 ? judgeableRows(evidence) : [];
   return {
     hooks: eventsOf(evidence.run.history, "host")[0]?.hooks,
     arguments: Object.fromEntries(names),

@@ -5,6 +5,12 @@ import type { Agent, Slots } from "./agent.ts";
 import type { Message } from "./wire.ts";
 
 const MAX_ATTEMPTS = 3;
+/** As the OpenAI SDK names them. */
+const ERROR_TYPES: Record<number, string> = {
+  400: "BadRequestError",
+  429: "RateLimitError",
+  500: "InternalServerError",
+};
 
 /** Undefined where the text is not JSON. */
 export function argumentsOf({ argumentsText }: ScriptCall): unknown {
@@ -18,14 +24,6 @@ export function argumentsOf({ argumentsText }: ScriptCall): unknown {
 /** Hermes asks the model to go on, and tells no hook that such a reply came. */
 export function isPartial({ kind, calls }: ScriptReply): boolean {
   return kind === "length" || kind === "cut" || calls.some((call) => argumentsOf(call) === undefined);
-}
-
-export function toolCallsOf({ calls }: ScriptReply): object[] {
-  return calls.map(({ id, tool, argumentsText }) => ({
-    id,
-    type: "function",
-    function: { name: tool, arguments: argumentsText },
-  }));
 }
 
 /** One logical request, with its retries. Undefined when it has failed for good. */
@@ -57,6 +55,10 @@ export async function request(agent: Agent, system: string, turnSlots: Slots): P
         ...answered,
         error: reply.kind === "cut" ? "The stream broke" : reply.text,
         status_code: reply.httpStatus,
+        error_type:
+          reply.kind === "cut"
+            ? "RemoteProtocolError"
+            : (ERROR_TYPES[Math.min(reply.httpStatus, 500)] ?? "APIStatusError"),
         retryable,
         reason,
       };
@@ -67,10 +69,15 @@ export async function request(agent: Agent, system: string, turnSlots: Slots): P
       return undefined;
     }
     if (isPartial(reply)) return reply;
+    const calls = reply.calls.map(({ id, tool, argumentsText }) => ({ id, name: tool, arguments: argumentsText }));
     await agent.fire("post_api_request", {
       ...answered,
       reply: reply.text,
-      tool_calls: toolCallsOf(reply),
+      tool_calls: calls,
+      tool_objects:
+        calls.length > 0
+          ? calls.map((call) => ({ $object: { ...call, type: "function", function: { $object: call } } }))
+          : null,
       tool_call_count: reply.calls.length,
       finish_reason: reply.calls.length > 0 ? "tool_calls" : "stop",
       usage: reply.usage && hookUsage(reply.usage),

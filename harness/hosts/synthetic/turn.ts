@@ -1,14 +1,22 @@
 import { LAUNCH_PROFILE } from "../../evidence/box.ts";
 import { MODEL } from "../../provider/billing.ts";
-import type { ScriptCall, ScriptTurn } from "../../script/script.ts";
+import type { ScriptCall, ScriptReply, ScriptTurn } from "../../script/script.ts";
 import { Agent, type Slots } from "./agent.ts";
-import { isPartial, request, STREAM_PLACE, toolCallsOf } from "./requests.ts";
+import { isPartial, request, STREAM_PLACE } from "./requests.ts";
 import { Batch } from "./tools.ts";
 
 interface Ending {
   completed: boolean;
   interrupted: boolean;
   reply: string;
+}
+
+function toolCallsOf({ calls }: ScriptReply): object[] {
+  return calls.map(({ id, tool, argumentsText }) => ({
+    id,
+    type: "function",
+    function: { name: tool, arguments: argumentsText },
+  }));
 }
 
 /** Plays a turn as Hermes's agent loop does, hook by hook. A `followUp` is a prompt of Hermes's own, in a turn's place. */
