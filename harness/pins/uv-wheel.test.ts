@@ -38,3 +38,7 @@ test("with no pip, uv comes from the configured index", async () => {
 test("a wheel that is not the locked one is refused", async () => {
   await expect(downloadUvWheel(folder(), `uv==1.0 --hash=sha256:${"0".repeat(64)}`, { env })).rejects.toThrow(/hash/);
 });
+
+test("with no pip and no index, the error says what to do", async () => {
+  await expect(downloadUvWheel(folder(), "uv==1.0", { env: {} })).rejects.toThrow("install pip, or set PIP_INDEX_URL");
+});

@@ -4,8 +4,6 @@ import { join } from "node:path";
 import { tempFolder } from "./folders.ts";
 import { runTool, TOOL_TIMEOUT_MS, type ToolOptions } from "./tool.ts";
 
-const DEFAULT_INDEX = "https://pypi.org/simple";
-
 /** For a python3 with no pip: finds the locked wheel on the index's page, and puts its program at DIR/bin/uv. */
 export async function downloadUvWheel(dir: string, lock: string, options: ToolOptions): Promise<void> {
   const version = /^uv==(\S+)/.exec(lock)?.[1];
@@ -13,7 +11,9 @@ export async function downloadUvWheel(dir: string, lock: string, options: ToolOp
   // The musl build is static, so it runs on every Linux.
   const system = process.platform === "darwin" ? "macosx" : "musllinux";
   const link = new RegExp(`href="([^"#]*uv-${version}-[^"#/]*${system}[^"#/]*${cpu}\\.whl)`);
-  const index = new URL(`${(options.env?.UV_DEFAULT_INDEX ?? DEFAULT_INDEX).replace(/\/$/, "")}/uv/`);
+  const address = options.env?.UV_DEFAULT_INDEX;
+  if (!address) throw new Error("python3 has no pip to ask for it; install pip, or set PIP_INDEX_URL");
+  const index = new URL(`${address.replace(/\/$/, "")}/uv/`);
   const page = await get(index, index, options.signal);
   const href = link.exec(await page.text())?.[1];
   if (!href) throw new Error(`${page.url} lists no wheel of uv ${version} for this machine`);
