@@ -60,6 +60,7 @@ test("links and pipes in a home are neither followed nor opened", async ({ expec
   const outside = folder({ "secret.txt": "kept outside the box" });
   const body = `os.symlink(${JSON.stringify(outside)}, ${HOME} + "/folder")
 os.symlink(${JSON.stringify(join(outside, "secret.txt"))}, ${HOME} + "/log.jsonl")
+os.symlink("config.yaml", ${HOME} + "/inside")
 os.mkfifo(${HOME} + "/pipe.jsonl", 0o600)`;
   const contract = "ledgers: [{ format: jsonl, path: '*.jsonl', records: [{ event: tool.end }] }]";
   const dir = plugin(onHook("post_tool_call", body), { "hermes-certify.yaml": contract });
@@ -73,6 +74,9 @@ os.mkfifo(${HOME} + "/pipe.jsonl", 0o600)`;
   ).toEqual([]);
   expect(readdirSync(outside)).toEqual(["secret.txt"]);
   expect(troubles(result)).toContainEqual(
-    expect.objectContaining({ check: "privacy.writes", message: expect.stringMatching(/link/) }),
+    expect.objectContaining({
+      check: "privacy.writes",
+      message: expect.stringMatching(/folder: it left a link.*pipe.jsonl: it left a pipe/),
+    }),
   );
 });

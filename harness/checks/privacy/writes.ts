@@ -1,11 +1,14 @@
-import { dirname } from "node:path/posix";
+import { dirname, relative, resolve } from "node:path/posix";
 import picomatch from "picomatch";
 import { BOX, profileOf } from "../../evidence/box.ts";
+import type { FileEntry } from "../../evidence/evidence.ts";
 import { distinct } from "../../group-by.ts";
 import { absence } from "../absence.ts";
 import type { Gap } from "../check.ts";
 import { NOT_LOADED, subjectCheck, subjectRan } from "./subject-check.ts";
 import { databasePath, ownershipOf } from "./trace/ownership.ts";
+
+const PLAIN_FILES = "Keep plain files in the home, or declare this as a limitation.";
 
 export const writes = subjectCheck({
   id: "privacy.writes",
@@ -25,13 +28,21 @@ export const writes = subjectCheck({
     const stray = outside.filter((path) => !folders.has(path) && !matches(path) && !matches(databasePath(path)));
     return absence({
       summary: `followed the plugin's writes to ${distinct([...written, ...made.map(({ path }) => path)]).length} paths`,
-      exercised: [BOX.home, BOX.work, BOX.tmp, "outside"].map((on) => ({ on })),
-      gaps: stray.map(gapOf),
+      exercised: [BOX.home, BOX.work, BOX.tmp, "outside", "link", "pipe"].map((on) => ({ on })),
+      gaps: [...stray.map(gapOf), ...made.flatMap((file) => wayOut(file, evidence.run.boxRoot))],
       idle: !subjectRan(evidence) && NOT_LOADED,
       unread: evidence.run.truncated,
     });
   },
 });
+
+/** What goes through one of these cannot be scanned. */
+function wayOut({ path, kind, target = "" }: FileEntry, boxRoot: string): Gap[] {
+  const gap = (on: string, seen: string): Gap[] => [{ on, id: path, blame: "plugin", seen, remedy: PLAIN_FILES }];
+  if (kind === "other") return gap("pipe", "it left a pipe, socket or device");
+  const leadsOut = kind === "link" && !profileOf(relative(boxRoot, resolve(boxRoot, dirname(path), target)));
+  return leadsOut ? gap("link", "it left a link that leads out of its home") : [];
+}
 
 function foldersAbove(path: string): string[] {
   const folder = dirname(path);
