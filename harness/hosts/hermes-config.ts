@@ -3,7 +3,7 @@ import type { ApiFormat } from "../spec/vocabulary.ts";
 
 type Config = Record<string, unknown>;
 
-export const API_MODES: Record<ApiFormat, string> = {
+const API_MODES: Record<ApiFormat, string> = {
   chat: "chat_completions",
   anthropic: "anthropic_messages",
   responses: "codex_responses",

@@ -11,7 +11,7 @@ export interface Patience {
   processMs: number;
 }
 
-export const MAX_EVENTS = 1_000_000;
+const MAX_EVENTS = 1_000_000;
 
 export function patienceFor(callbackBudgetMs: number): Patience {
   const callbackMs = Math.max(10_000, 2 * callbackBudgetMs);

@@ -62,7 +62,7 @@ async function writeLock(pypi: string, dir: string, lock: string, job: Job): Pro
   writeTree(dir, [{ path: lock, data: Buffer.from(`${text}\n`), mode: 0o644 }]);
 }
 
-export function withEntry(text: string, entry: PinEntry): string {
+function withEntry(text: string, entry: PinEntry): string {
   const document = parseDocument(text);
   const node = document.createNode(entry);
   const pins = document.get("pins");

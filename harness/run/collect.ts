@@ -2,8 +2,8 @@ import picomatch from "picomatch";
 import type { FileEntry } from "../evidence/evidence.ts";
 import { MAX_FILE_BYTES, type Worker } from "../hosts/worker.ts";
 
-export const MAX_FILES = 20_000;
-export const MAX_TOTAL_BYTES = 256 * 1024 * 1024;
+const MAX_FILES = 20_000;
+const MAX_TOTAL_BYTES = 256 * 1024 * 1024;
 
 export interface Collected {
   files: FileEntry[];

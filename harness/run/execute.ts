@@ -18,7 +18,7 @@ import { injectFault } from "./faults.ts";
 import { baseEnvironment, buildStage, homeFiles, type Installable } from "./stage.ts";
 import { StepRunner } from "./steps.ts";
 
-export const MAX_OUTPUT_BYTES = 8 * 1024 * 1024;
+const MAX_OUTPUT_BYTES = 8 * 1024 * 1024;
 
 export interface Execution {
   pin: PinRecord;

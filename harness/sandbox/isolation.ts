@@ -14,7 +14,7 @@ export interface IsolationOptions {
 }
 
 /** HERMES_CERTIFY_ISOLATION decides in place of `auto`. */
-export function requestedIsolation(option: RequestedIsolation): RequestedIsolation {
+function requestedIsolation(option: RequestedIsolation): RequestedIsolation {
   const value = (option === "auto" && process.env.HERMES_CERTIFY_ISOLATION) || option;
   if (value === "auto" || value === "container" || value === "process") return value;
   throw new InputError(`HERMES_CERTIFY_ISOLATION: found ${value}; allowed values: auto, container, process`);

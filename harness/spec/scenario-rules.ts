@@ -2,7 +2,7 @@ import type * as z from "zod";
 import type { CallSpec, ScenarioSpec, StepSpec, TurnSpec } from "./scenario.ts";
 import { templatedHooks, toolFixtures } from "./synthetic-payloads.ts";
 
-export const CONTRACT_FIXTURES = ["contract-blocks", "contract-allows"] as const;
+const CONTRACT_FIXTURES = ["contract-blocks", "contract-allows"] as const;
 
 type Path = PropertyKey[];
 

@@ -3,8 +3,8 @@ import { shorthand } from "./shorthand.ts";
 import { toolFixtureSchema } from "./tool-fixture.ts";
 import { API_FORMATS, COMPANIONS, ENTRY_POINTS, PAYLOAD_SHAPES, STORAGE_FAULTS } from "./vocabulary.ts";
 
-export const MAX_REPEATS = 1000;
-export const MAX_BURST = 100_000;
+const MAX_REPEATS = 1000;
+const MAX_BURST = 100_000;
 
 const name = z.string().regex(/^[a-z0-9][a-z0-9_-]*$/, "use lower-case letters, digits and dashes");
 const profile = name.default("default");

@@ -22,7 +22,7 @@ export interface Suite {
 const EXTENSION = /\.ya?ml$/i;
 const checkedSchema = scenarioSchema.superRefine(checkReferences, { when: ({ issues }) => issues.length === 0 });
 
-export function loadScenario(file: string): ScenarioSpec {
+function loadScenario(file: string): ScenarioSpec {
   return loadYaml(file, checkedSchema);
 }
 

@@ -10,7 +10,7 @@ import { PINS_FILE } from "../spec/pins-catalog.ts";
 
 export const CONTRACT_FILE = "hermes-certify.yaml";
 export const MAX_PLUGIN_BYTES = 64 * 1024 * 1024;
-export const MAX_PLUGIN_ENTRIES = 10_000;
+const MAX_PLUGIN_ENTRIES = 10_000;
 export const MAX_PLUGIN_DEPTH = 32;
 
 /** What this tool reads or writes beside a plugin, by path from the plugin's folder. */

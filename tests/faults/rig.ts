@@ -19,7 +19,8 @@ import type { Finding } from "../../harness/verdict/result.ts";
 import { type Variation, writeVariation } from "./variation.ts";
 
 export const REAL_PIN = "0.19.0";
-const PLACE = { isolation: "process", notify: () => {} } as const;
+const WAY = process.env.FAULTS_WAY;
+const PLACE = { isolation: WAY === "container" ? WAY : "process", notify: () => {} } as const;
 
 /** Records many plugins as `run` records one, but keeps its warm workers, and its controls, from one to the next. */
 export class Rig {
@@ -46,7 +47,15 @@ export class Rig {
     if (!script) throw new Error(cell.skipped);
 
     const plugin = subject ? { name: subject.record.name, files: subject.files } : probePlugin();
-    const execution = { pin, script, contract, subject: plugin, beside: [], packagesDir: undefined, cold: false };
+    const execution = {
+      pin,
+      script,
+      contract,
+      subject: plugin,
+      beside: [],
+      packagesDir: undefined,
+      cold: WAY === "cold",
+    };
     // Only a storage fault makes a control depend on the ledgers.
     const key = JSON.stringify([pinName, script, contract.plugin, scenario.startsWith("faults/") && contract.ledgers]);
     if (!this.#controls.has(key)) this.#controls.set(key, this.#execute({ ...execution, control: true }));

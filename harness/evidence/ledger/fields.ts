@@ -19,13 +19,13 @@ export const WRONG_KIND = Symbol("wrong kind");
 const DECIMAL = /^-?\d+(\.\d+)?(e[+-]?\d+)?$/i;
 const ISO_TIME = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.]*(Z|[+-]\d\d:?\d\d)?$/;
 
-export function toNumber(value: unknown): number | undefined {
+function toNumber(value: unknown): number | undefined {
   const number = typeof value === "string" && DECIMAL.test(value) ? Number(value) : value;
   return typeof number === "number" && Number.isFinite(number) ? number : undefined;
 }
 
 /** A time with no zone is taken as UTC, so that a run is judged alike everywhere. */
-export function isoToMs(value: unknown): number | undefined {
+function isoToMs(value: unknown): number | undefined {
   const match = typeof value === "string" ? ISO_TIME.exec(value) : null;
   return match ? toNumber(Date.parse(match[1] ? match[0] : `${match[0]}Z`)) : undefined;
 }

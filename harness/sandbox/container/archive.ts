@@ -4,8 +4,8 @@ import { pipeline } from "node:stream/promises";
 import tar from "tar-fs";
 import { UnavailableError } from "../../errors.ts";
 
-export const MAX_ARCHIVE_BYTES = 1024 * 1024 * 1024;
-export const MAX_ARCHIVE_ENTRIES = 200_000;
+const MAX_ARCHIVE_BYTES = 1024 * 1024 * 1024;
+const MAX_ARCHIVE_ENTRIES = 200_000;
 
 /** An archive that puts a folder at `place`, owned by root and readable by all. */
 export function packFolder(dir: string, place: string): Readable {
