@@ -28,6 +28,24 @@ test("a slow one is served with its time, and renewed behind the caller", async 
   await vi.waitFor(async () => expect(await get()).toEqual({ value: 2, readAt: 60 }));
 });
 
+test("callers a moment apart cause one renewal", async () => {
+  vi.useFakeTimers();
+  const state = { nowMs: 0, reads: 0 };
+  const read = () => {
+    state.nowMs += 1000;
+    return ++state.reads;
+  };
+  const get = recent(read, 5, () => state.nowMs);
+  await get();
+  state.nowMs = 60_000;
+  await get();
+  await vi.advanceTimersByTimeAsync(10);
+  await get();
+  await vi.runAllTimersAsync();
+  vi.useRealTimers();
+  expect(state.reads).toBe(2);
+});
+
 test("a caller can wait for a fresh one", async () => {
   const { get } = counter(1000);
   expect([await get(), await get(), await get(true)].map(({ value }) => value)).toEqual([1, 1, 2]);

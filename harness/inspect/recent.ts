@@ -38,10 +38,12 @@ export function recent<T>(read: () => T | Promise<T>, rest: number, clock: () =>
     return running;
   }
 
+  const isDue = (): boolean => last !== undefined && clock() - last.endedAtMs > rest * last.costMs;
+
   return async (fresh) => {
     if (fresh || !last || last.costMs < QUICK_MS) return refresh();
     // A failure forgets the last reading, so the next caller meets the error itself.
-    if (clock() - last.endedAtMs > rest * last.costMs) setTimeout(() => refresh().catch(() => {}), 20).unref();
+    if (isDue()) setTimeout(() => isDue() && refresh().catch(() => {}), 20).unref();
     return last.reading;
   };
 }
