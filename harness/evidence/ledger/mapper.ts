@@ -46,10 +46,13 @@ export function meets(path: string, condition: Condition): (item: Item) => boole
   return (item) => words.includes(wordOf(get(item)));
 }
 
-function compile(mapping: RecordMapping) {
+/** A list of values for the path `shortlisted` is not tested again. */
+function compile(mapping: RecordMapping, shortlisted: string | undefined) {
   return {
     mapping,
-    conditions: Object.entries(mapping.when).map(([path, condition]) => meets(path, condition)),
+    conditions: Object.entries(mapping.when).flatMap(([path, condition]) =>
+      path === shortlisted && wordsOf(condition) ? [] : meets(path, condition),
+    ),
     copy: copierFor(mapping),
     readers: Object.entries(mapping.fields).map(([field, how]) => ({
       field,
@@ -61,12 +64,13 @@ function compile(mapping: RecordMapping) {
 type Compiled = ReturnType<typeof compile>;
 
 /** Narrows the mappings to try by the path that most of them test, so that a record costs the same however many there are. */
-function shortlister(all: Compiled[]): (item: Item) => Compiled[] {
+function shortlister(mappings: RecordMapping[]): (item: Item) => Compiled[] {
   const paths = groupBy(
-    all.flatMap(({ mapping }) => Object.keys(mapping.when)),
+    mappings.flatMap(({ when }) => Object.keys(when)),
     (path) => path,
   );
   const [path] = [...paths.values()].sort((a, b) => b.length - a.length)[0] ?? [];
+  const all = mappings.map((mapping) => compile(mapping, path));
   if (path === undefined) return () => all;
   const get = getter(path);
   const listed = ({ mapping }: Compiled) => wordsOf(mapping.when[path]);
@@ -78,7 +82,7 @@ function shortlister(all: Compiled[]): (item: Item) => Compiled[] {
 
 /** Gives the sink a record for each mapping that an item of a document fits. */
 export function mapperFor(spec: LedgerSpec, sink: Sink): DocumentSink {
-  const shortlist = shortlister(spec.records.map(compile));
+  const shortlist = shortlister(spec.records);
   const steps = spec.each?.split(".") ?? [];
   let count = 0;
 
@@ -88,7 +92,7 @@ export function mapperFor(spec: LedgerSpec, sink: Sink): DocumentSink {
       return;
     }
     for (const { mapping, conditions, copy, readers } of shortlist(item)) {
-      if (!conditions.every((holds) => holds(item))) continue;
+      if (conditions.length > 0 && !conditions.every((holds) => holds(item))) continue;
       const fields = copy(item.value, (position, into) => {
         const { field, path, read } = readers[position] as Compiled["readers"][number];
         const value = read(item);
