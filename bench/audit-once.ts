@@ -31,8 +31,13 @@ function audit(): number {
   return result.profiles[0]?.counts.exact ?? 0;
 }
 
-const start = process.cpuUsage();
+const [wallBefore, cpuBefore] = [performance.now(), process.cpuUsage()];
 const count = work === "parse" ? parse() : audit();
-const { user, system } = process.cpuUsage(start);
-const measure: Measure = { ms: (user + system) / 1000, megabytes: process.resourceUsage().maxRSS / 1024, count };
+const { user, system } = process.cpuUsage(cpuBefore);
+const measure: Measure = {
+  wallMs: performance.now() - wallBefore,
+  cpuMs: (user + system) / 1000,
+  megabytes: process.resourceUsage().maxRSS / 1024,
+  count,
+};
 console.log(JSON.stringify(measure));

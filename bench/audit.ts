@@ -5,17 +5,20 @@ import { execa } from "execa";
 import { accountTurn, ledgerText, turnLines, writeIn } from "../tests/home/observed-home.ts";
 import { makeHome } from "../tests/support/hermes-home.ts";
 
-const REPEATS = 3;
+const REPEATS = 7;
 const REQUESTS = 25;
 const SESSIONS_PER_FILE = 1000;
 
 export interface Measure {
-  /** CPU time, on all threads. */
-  ms: number;
+  wallMs: number;
+  /** On all threads, the garbage collector's too. */
+  cpuMs: number;
   megabytes: number;
   /** Lines parsed, or exact sessions. */
   count: number;
 }
+
+type Pair = Record<"parse" | "audit", Measure>;
 
 /** Sessions of 102 observer records each. */
 export function fillHome(home: string, sessions: number): void {
@@ -31,7 +34,7 @@ export function fillHome(home: string, sessions: number): void {
   }
 }
 
-async function measure(work: "parse" | "audit", home: string): Promise<Measure> {
+async function measure(work: keyof Pair, home: string): Promise<Measure> {
   const script = join(import.meta.dirname, "audit-once.ts");
   return JSON.parse(
     (await execa(process.execPath, ["--import", import.meta.resolve("tsx"), script, work, home])).stdout,
@@ -45,19 +48,23 @@ export async function bench(
   const home = mkdtempSync(join(tmpdir(), "hermes-certify-bench-"));
   try {
     fillHome(home, sessions);
-    const pairs: [Measure, Measure][] = [];
+    const pairs: Pair[] = [];
     for (let repeat = 0; repeat < REPEATS; repeat++)
-      pairs.push([await measure("parse", home), await measure("audit", home)]);
-    const [parse, audit] = pairs.sort((a, b) => a[1].ms / a[0].ms - b[1].ms / b[0].ms)[REPEATS >> 1] as [
-      Measure,
-      Measure,
-    ];
+      pairs.push({ parse: await measure("parse", home), audit: await measure("audit", home) });
+    const median = (of: (pair: Pair) => number): number => pairs.map(of).sort((a, b) => a - b)[REPEATS >> 1] as number;
+    const ratio = (time: "wallMs" | "cpuMs") => ({
+      value: median(({ parse, audit }) => audit[time] / parse[time]),
+      unit: "x",
+      target: "at most 2",
+    });
+    const { parse, audit } = pairs[0] as Pair;
     if (audit.count !== sessions) throw new Error(`the audit found ${audit.count} of ${sessions} sessions exact`);
     return [
-      { name: `reading and parsing ${parse.count} lines`, value: parse.ms, unit: "ms" },
-      { name: `audit of them and ${sessions} sessions`, value: audit.ms, unit: "ms" },
-      { name: "audit, over reading and parsing", value: audit.ms / parse.ms, unit: "x", target: "at most 2" },
-      { name: "audit, peak memory", value: audit.megabytes, unit: "MB", target: "under 500" },
+      { name: `reading and parsing ${parse.count} lines`, value: median(({ parse }) => parse.wallMs), unit: "ms" },
+      { name: `audit of them and ${sessions} sessions`, value: median(({ audit }) => audit.wallMs), unit: "ms" },
+      { name: "audit over reading and parsing, wall time", ...ratio("wallMs") },
+      { name: "audit over reading and parsing, CPU time", ...ratio("cpuMs") },
+      { name: "audit, peak memory", value: median(({ audit }) => audit.megabytes), unit: "MB", target: "under 500" },
     ];
   } finally {
     rmSync(home, { recursive: true, force: true });

@@ -17,11 +17,12 @@ function ledger(lines: number): Buffer {
   return Buffer.from(records.map((record) => JSON.stringify(record)).join("\n"));
 }
 
-function cpuMs(work: () => unknown): number {
+/** The mean, so that a short measure pays its share of the garbage collections too. */
+function cpuMs(work: () => unknown, times: number): number {
   const before = process.cpuUsage();
-  work();
+  for (let time = 0; time < times; time++) work();
   const { user, system } = process.cpuUsage(before);
-  return (user + system) / 1000;
+  return (user + system) / 1000 / times;
 }
 
 export async function bench(): Promise<{ name: string; value: number; unit: string; target?: string }[]> {
@@ -37,12 +38,12 @@ export async function bench(): Promise<{ name: string; value: number; unit: stri
   const scan = createScanner({ canaries, values, keys: [] });
   const [burst, tenfold] = [ledger(LINES), ledger(10 * LINES)];
   scan(burst);
-  const burstMs = cpuMs(() => scan(burst));
+  const burstMs = cpuMs(() => scan(burst), 30);
   return [
     { name: "canary search of a 10,000-record ledger", value: burstMs, unit: "ms CPU" },
     {
       name: "canary search, 10x the records",
-      value: cpuMs(() => scan(tenfold)) / burstMs,
+      value: cpuMs(() => scan(tenfold), 3) / burstMs,
       unit: "x",
       target: "at most 12x",
     },
