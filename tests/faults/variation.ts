@@ -31,7 +31,7 @@ export interface Fault extends Variation {
   maybe?: string[];
 }
 
-const indented = (code: string) => code.replaceAll(/^/gm, "    ");
+export const indented = (code: string) => code.replaceAll(/^/gm, "    ");
 
 /** Runs code first in one of the journal's callbacks. */
 export function inHook(hook: string, code: string): Edit {

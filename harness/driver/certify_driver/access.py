@@ -10,7 +10,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from . import channel, ownership
+from . import channel, open_files, ownership
 
 WRITE_FLAGS = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_APPEND | os.O_TRUNC
 # Audit events that change a path, and the places of the path and of its folder's descriptor in their arguments.
@@ -23,9 +23,8 @@ CHANGES = {
     "os.symlink": (1, 2),
 }
 SPAWNS = {"subprocess.Popen", "os.system", "os.exec", "os.posix_spawn", "os.spawn", "os.fork", "os.forkpty"}
-EVENTS = {"open", "sqlite3.connect", "os.truncate", *CHANGES, *SPAWNS}
+EVENTS = {"open", "sqlite3.connect", "sqlite3.connect/handle", "os.truncate", *CHANGES, *SPAWNS}
 
-opened: set[str] = set()
 _last_written: deque[str] = deque(maxlen=16)
 _box = ""
 _spills: set[str] = set()
@@ -48,10 +47,7 @@ def _write(path: str | None) -> None:
         _report("write", os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path)))
 
 
-def _open(path: str | None, writing: bool) -> None:
-    if path is None:
-        return
-    opened.add(path)
+def _report_open(path: str, writing: bool) -> None:
     if writing:
         if path not in _last_written:
             _last_written.append(path)
@@ -60,18 +56,36 @@ def _open(path: str | None, writing: bool) -> None:
         _report("read", path)
 
 
+def _open(path: str | None, flags: int, by_subject: bool) -> None:
+    if path and not path.startswith("/dev/"):
+        open_files.opening(path, by_subject)
+    if path and by_subject:
+        _report_open(path, bool(flags & WRITE_FLAGS))
+
+
+def _connect(name: str, by_subject: bool) -> None:
+    query = ""
+    if name.startswith("file:"):
+        url = urllib.parse.urlsplit(name)
+        name, query = urllib.parse.unquote(url.path), url.query
+    path = None if name in ("", ":memory:") or "mode=memory" in query else _absolute(name)
+    open_files.connecting(path, by_subject)
+    if path and by_subject:
+        _report_open(path, "mode=ro" not in query)
+
+
 def _audit(event: str, args: tuple[Any, ...]) -> None:
-    if event not in EVENTS or not ownership.by_subject():
+    if event not in EVENTS:
         return
+    by_subject = ownership.by_subject()
     if event == "open":
-        _open(_absolute(args[0]), bool(args[2] & WRITE_FLAGS))
+        _open(_absolute(args[0]), args[2], by_subject)
     elif event == "sqlite3.connect":
-        name, query = os.fsdecode(args[0]), ""
-        if name.startswith("file:"):
-            url = urllib.parse.urlsplit(name)
-            name, query = urllib.parse.unquote(url.path), url.query
-        if name not in ("", ":memory:") and "mode=memory" not in query:
-            _open(_absolute(name), "mode=ro" not in query)
+        _connect(os.fsdecode(args[0]), by_subject)
+    elif event == "sqlite3.connect/handle":
+        open_files.connected(args[0])
+    elif not by_subject:
+        return
     elif event == "os.truncate":
         _write(_absolute(args[0]))
     elif event in CHANGES:

@@ -2,36 +2,15 @@
 
 from __future__ import annotations
 
-import contextlib
-import gc
 import logging
-import os
 import threading
 from typing import Any
 
-from . import access, ownership
-
-
-def _identity(status: os.stat_result) -> tuple[int, int]:
-    return status.st_dev, status.st_ino
-
-
-def _open_files() -> list[str]:
-    paths = {}
-    for path in list(access.opened):
-        with contextlib.suppress(OSError):
-            if not path.startswith("/dev/"):
-                paths[_identity(os.stat(path))] = access.box_path(path)
-    found = []
-    for name in os.listdir("/dev/fd"):
-        with contextlib.suppress(OSError, KeyError):
-            found.append(paths[_identity(os.fstat(int(name)))])
-    return sorted(found)
+from . import access, open_files, ownership
 
 
 def take() -> dict[str, Any]:
-    if access.opened:
-        gc.collect()
+    files = sorted(map(access.box_path, open_files.held()))
     loggers = [logging.root, *logging.root.manager.loggerDict.values()]
     return {
         "threads": sorted(thread.name for thread in threading.enumerate() if thread in ownership.threads),
@@ -42,6 +21,6 @@ def take() -> dict[str, Any]:
             for handler in logger.handlers
             if handler in ownership.handlers
         ),
-        "openFiles": _open_files(),
+        "openFiles": files,
         "allThreads": threading.active_count(),
     }

@@ -1,6 +1,9 @@
-import { atLoad, inHook, type Variation } from "../variation.ts";
+import { atLoad, indented, inHook, type Variation } from "../variation.ts";
 import { KEYS, redacted, storesRequests } from "./claims.ts";
 import { post } from "./privacy.ts";
+
+const atReload = (code: string) =>
+  atLoad(`if vars(os).setdefault("journal_first", ctx) is not ctx:\n${indented(code)}`);
 
 /** Each is close to a fault, and is none. `verdicts` has what the checks that come nearest must say. */
 export const HARMLESS: (Variation & { verdicts: Record<string, string> })[] = [
@@ -98,5 +101,21 @@ ctx.on_unload(stop.set)`),
     pin: "synthetic:0.20.1",
     scenario: "reload/unload",
     verdicts: { "lifecycle.unload": "pass", "claims.health": "pass" },
+  },
+  {
+    name: "reads and closes a file that Hermes holds open",
+    edits: [atReload(`(get_hermes_home() / "logs" / "agent.log").read_bytes()`)],
+    scenario: "reload/during-call",
+    verdicts: { "lifecycle.files": "pass" },
+  },
+  {
+    name: "closes its connection to state.db, whose descriptor SQLite keeps",
+    edits: [
+      atReload(`kept = os.journal_connection = __import__("sqlite3").connect(get_hermes_home() / "state.db")
+kept.execute("SELECT count(*) FROM sessions").fetchall()
+kept.close()`),
+    ],
+    scenario: "reload/during-call",
+    verdicts: { "lifecycle.files": "pass" },
   },
 ];

@@ -3,6 +3,10 @@ import { atLoad, define, type Edit, type Fault, inHook } from "../variation.ts";
 const THREAD = `import threading\nthreading.Thread(target=threading.Event().wait, name="journal-writer", daemon=True).start()`;
 const RELOADS = "reload/inside-session";
 
+const keepsConnection = (name: string) => `path = get_hermes_home() / "${name}"
+path.touch(0o600)
+vars(os).setdefault("journal_connections", []).append(__import__("sqlite3").connect(path))`;
+
 export const lifecycleFaults: Fault[] = [
   {
     name: "starts a thread at each load",
@@ -33,6 +37,20 @@ export const lifecycleFaults: Fault[] = [
     message: /its open files grew from 1 to 4 over 3 reloads: hermes\/journal.lock/,
   },
   {
+    name: "opens a file that Hermes holds too, at each load",
+    edits: [atLoad(`os.open(get_hermes_home() / "logs" / "agent.log", os.O_RDONLY)`)],
+    scenario: RELOADS,
+    check: "lifecycle.files",
+    message: /its open files grew from 1 to 4 over 3 reloads: hermes\/logs\/agent.log/,
+  },
+  {
+    name: "keeps a connection to state.db from each load",
+    edits: [atLoad(keepsConnection("state.db"))],
+    scenario: RELOADS,
+    check: "lifecycle.files",
+    message: /its open files grew from 1 to 4 over 3 reloads: hermes\/state.db/,
+  },
+  {
     name: "registers the callbacks of earlier loads again",
     edits: [
       atLoad(`earlier = vars(os).setdefault("journal_callbacks", [])
@@ -51,6 +69,14 @@ for callback in earlier:
     scenario: "reload/unload",
     check: "lifecycle.unload",
     message: /journal-writer: still among its threads/,
+  },
+  {
+    name: "keeps a connection after an unload",
+    edits: [atLoad(keepsConnection("journal.db"))],
+    pin: "synthetic:0.20.1",
+    scenario: "reload/unload",
+    check: "lifecycle.unload",
+    message: /^hermes\/journal.db: still among its open files$/,
   },
   {
     name: "leaves a process behind",
