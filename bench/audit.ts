@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { accountTurn, ledgerText, turnLines, writeIn } from "../tests/home/observed-home.ts";
 import { makeHome } from "../tests/support/hermes-home.ts";
+import { medianOf } from "./median.ts";
 
 const REPEATS = 7;
 const REQUESTS = 25;
@@ -51,7 +52,7 @@ export async function bench(
     const pairs: Pair[] = [];
     for (let repeat = 0; repeat < REPEATS; repeat++)
       pairs.push({ parse: await measure("parse", home), audit: await measure("audit", home) });
-    const median = (of: (pair: Pair) => number): number => pairs.map(of).sort((a, b) => a - b)[REPEATS >> 1] as number;
+    const median = (of: (pair: Pair) => number): number => medianOf(pairs, of);
     const ratio = (time: "wallMs" | "cpuMs") => ({
       value: median(({ parse, audit }) => audit[time] / parse[time]),
       unit: "x",

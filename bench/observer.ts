@@ -2,6 +2,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { execa } from "execa";
+import { medianBy } from "./median.ts";
 
 const REPEATS = 3;
 
@@ -30,7 +31,7 @@ async function timeOnce(folder: string): Promise<Timing> {
 async function medianTiming(folder: string): Promise<Timing> {
   const timings: Timing[] = [];
   for (let i = 0; i < REPEATS; i++) timings.push(await timeOnce(folder));
-  return timings.sort((a, b) => a.callbackUs - b.callbackUs)[REPEATS >> 1] as Timing;
+  return medianBy(timings, ({ callbackUs }) => callbackUs);
 }
 
 /** CPU time of the calling thread for each callback. `rival` is another JSONL plugin's folder; it runs unsandboxed. */

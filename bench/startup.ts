@@ -1,6 +1,7 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { packagePath } from "../harness/package-root.ts";
 import { tempFolder, writeTree } from "../harness/pins/folders.ts";
+import { medianOf } from "./median.ts";
 
 const ROUNDS = 21;
 const COMMAND = packagePath("dist", "cli.cjs");
@@ -35,8 +36,7 @@ export async function bench(): Promise<{ name: string; value: number; unit: stri
       return performance.now() - start;
     }),
   );
-  const median = (index: number): number =>
-    rounds.map((times) => times[index] ?? 0).sort((a, b) => a - b)[ROUNDS >> 1] ?? 0;
+  const median = (index: number): number => medianOf(rounds, (times) => times[index] ?? 0);
   return CASES.flatMap(([name], index) => [
     { name, value: median(index), unit: "ms" },
     ...(index > 0
