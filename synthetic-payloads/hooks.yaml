@@ -172,6 +172,10 @@ hooks:
     platform: telegram
     event_type: message_edited
     payload: { chat_id: $chat, message_id: "1", thread_id: null, text: $prompt, edited_at: null }
+  agent_loop_stopped: { session_key: $session, platform: telegram, reason: Stop requested, invalidation_reason: stop_command }
+  on_room_member_activity:
+    { room_id: room_1, thread_id: thread_1, member_id: default, turn_id: $turn, task_id: $task, execution_generation: 1,
+      kind: message.delta, seq: 1, payload: { text: $reply } }
   pre_transcription: { file_path: $path, provider: local, model: null, language: null, prompt: null, source: gateway }
   on_skill_lifecycle:
     { action: loaded, skill_name: notes, provenance: local, task_id: $task, session_id: $session, use_count: 1,

@@ -23,6 +23,13 @@ export interface Inventory {
 
 export const NO_INVENTORY: Inventory = { plugin: "", items: [], config: {} };
 
+/** Hermes may ship the very memory provider that is under test, so a control must not select it. */
+export function controlSettings({ plugin, items, config }: Inventory): Inventory["config"] | undefined {
+  const selected = (config.memory as { provider?: unknown } | undefined)?.provider;
+  const isOwn = selected === plugin && items.some(({ kind }) => kind === "memory_provider");
+  return isOwn ? { memory: { provider: "" } } : undefined;
+}
+
 /** Worst first. */
 export const ITEM_STATES = ["failed", "refused", "worked", "never-called"] as const;
 
