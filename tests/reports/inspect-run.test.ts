@@ -1,5 +1,7 @@
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { openSource, readAhead } from "../../harness/commands/inspect/homes.ts";
 import { exitCodeOf } from "../../harness/index.ts";
 import { eventsOf } from "../../harness/model/history.ts";
 import { TOKEN_BUCKETS } from "../../harness/model/vocabulary.ts";
@@ -44,6 +46,19 @@ test("the receipts plugin's own files show a call that Hermes told no outcome of
   const { out } = await run("builtin:receipts", "tools/invalid");
   await using inspector = await inspect(out);
   expect((await inspector.json("/receipts")).gaps).toContainEqual({ name: "outcome_not_reported", count: 1 });
+});
+
+test("a home's large files are unpacked when it is opened, so that a damaged one costs no other page", async () => {
+  const scenarios = ["normal/text", "normal/turns"];
+  const whole = await sharedRun({ plugin: "builtin:observer", pins: ["synthetic:0.19.0"], scenarios });
+  const stored = await copyOf(whole, "synthetic:0.19.0", scenarios, folder());
+  const [damaged] = openSource(stored.dir).homes;
+  writeFileSync(join(damaged.stored, "large.jsonl.br"), "not Brotli");
+  await readAhead(openSource(stored.dir));
+  await using inspector = await inspect(stored.dir);
+  const statusOf = async (page: string) => (await fetch(inspector.url(page))).status;
+  const pages = ["/homes", "/sessions?home=1", "/sessions?home=2"];
+  expect(await Promise.all(pages.map(statusOf))).toEqual([200, 500, 200]);
 });
 
 test("the observer's run is audited as exact, and the homes that tests make up are like Hermes's own", async () => {

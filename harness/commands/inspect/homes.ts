@@ -38,37 +38,47 @@ export function openSource(given?: string): Source {
   // A scenario's HOME was not this user's.
   const ledgers = manifest.contract.ledgers.filter(({ root }) => root !== "home");
   const own = { plugin, file: join(given, MANIFEST_FILE), contract: { ...manifest.contract, ledgers } };
-  const known = withShipped([{ ...own, origin: "given", installedAt: undefined }]);
+  const contracts = withShipped([{ ...own, origin: "given", installedAt: undefined }]);
   const [first, ...others] = manifest.cells.flatMap(({ pin, scenario, dir }) => {
     const stored = resolve(given, dir, "run", "files", BOX.hermes);
-    if (!existsSync(stored)) return [];
-    const home = unpacked(stored);
-    const contracts = known.map((found) => ({ ...found, installedAt: join(home, "plugins", found.plugin) }));
-    return [homeAt(home, { pin, scenario, contracts })];
+    return existsSync(stored) ? [homeAt(stored, { pin, scenario, contracts })] : [];
   });
   if (!first) throw new InputError(`${given}: no scenario of this run left a Hermes home`);
   return { isRun: true, homes: [first, ...others] };
 }
 
 /** Makes the readings that take a while on a large home, so that no page has to wait for one. */
-export async function readAhead({ homes: [home] }: Source): Promise<void> {
+export async function readAhead({ isRun, homes: [home] }: Source): Promise<void> {
+  // Nobody has yet said which of a run's homes to open.
+  if (isRun) return;
   const receipts = findProfiles(home.dir).map((profile) => () => home.receipts(profile));
   // A page that needs a reading which failed tries again, and shows the error.
   for (const read of [home.usage, home.skills, home.audit, ...receipts]) await read().catch(() => {});
 }
 
-function homeAt(dir: string, origin?: Origin) {
+function homeAt(stored: string, origin?: Origin) {
+  let readable: string | undefined;
+  const dir = (): string => {
+    readable ??= origin ? unpacked(stored) : stored;
+    return readable;
+  };
+  const contracts = () =>
+    (origin?.contracts ?? []).map((found) => ({ ...found, installedAt: join(dir(), "plugins", found.plugin) }));
   // A run's ranges end when it did, so that an old run still has something to show.
-  const now = () => (origin && Math.max(...findProfiles(dir).map(lastActivity))) || Date.now() / 1000;
-  const contracts = origin?.contracts ?? [];
+  const now = () => (origin && Math.max(...findProfiles(dir()).map(lastActivity))) || Date.now() / 1000;
   return {
-    dir,
+    /** Where it is kept, perhaps with compressed files. */
+    stored,
+    /** Where it can be read. The first use unpacks a run's home. */
+    get dir() {
+      return dir();
+    },
     origin,
     now,
-    usage: recent(() => gather(findProfiles(dir), now(), readUsage), REST.sliced),
-    skills: recent(() => gather(findProfiles(dir), now(), readSkills), REST.sliced),
-    receipts: perProfile((profile) => readReceipts(profile, findContracts(profile, contracts))),
-    audit: recent(() => auditHome(dir, { contracts }), REST.blocking),
+    usage: recent(() => gather(findProfiles(dir()), now(), readUsage), REST.sliced),
+    skills: recent(() => gather(findProfiles(dir()), now(), readSkills), REST.sliced),
+    receipts: perProfile((profile) => readReceipts(profile, findContracts(profile, contracts()))),
+    audit: recent(() => auditHome(dir(), { contracts: contracts() }), REST.blocking),
   };
 }
 

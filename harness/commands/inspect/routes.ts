@@ -93,9 +93,9 @@ export function failure(error: unknown, source: Source | undefined, url: URL, ac
 }
 
 /** The page of an error needs them too, so a home that cannot be listed has none. */
-function profileNames({ dir }: Home): string[] {
+function profileNames({ stored }: Home): string[] {
   try {
-    return findProfiles(dir).map(({ name }) => name);
+    return findProfiles(stored).map(({ name }) => name);
   } catch {
     return [];
   }

@@ -8,9 +8,9 @@ export const homesView = view({
   path: /^\/homes$/,
   tab: "homes",
   load: ({ source }) => ({
-    homes: source.homes.map(({ dir, origin }, index) => ({
+    homes: source.homes.map(({ stored, origin }, index) => ({
       home: index + 1,
-      dir,
+      dir: stored,
       pin: origin?.pin,
       scenario: origin?.scenario,
     })),

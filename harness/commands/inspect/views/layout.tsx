@@ -47,7 +47,7 @@ export function renderLayout({ source, home, tab, title, profile, ui, content }:
         {content}
         {source && (
           <footer class="quiet">
-            <a href={`/api${ui.relink({})}`}>JSON</a> {shownHome && `· ${shownHome.dir}`}
+            <a href={`/api${ui.relink({})}`}>JSON</a> {shownHome && `· ${shownHome.stored}`}
           </footer>
         )}
       </>
