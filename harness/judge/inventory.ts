@@ -1,9 +1,11 @@
 import { groupBy } from "../base/group-by.ts";
 import { clip, compareText } from "../base/text.ts";
-import { waiverOf } from "../model/contract.ts";
+import { type Contract, waiverOf } from "../model/contract.ts";
 import type { PinRecord, RunManifest } from "../model/evidence.ts";
-import { type ItemResult, labelOf, type Use } from "../model/inventory.ts";
+import { type ItemResult, isNamed, labelOf, type Use } from "../model/inventory.ts";
 import type { Finding } from "../model/result.ts";
+import { cliWords } from "../model/steps/kinds.ts";
+import { isProvider } from "../model/steps/providers.ts";
 import { RUN_CHECKS } from "./checks/index.ts";
 import type { JudgedCell } from "./stale.ts";
 
@@ -26,6 +28,23 @@ function stateOf(uses: Use[]): Pick<ItemResult, "state" | "reason" | "dispatcher
   return { state: "worked", ...(worked.every(({ byDispatcher }) => byDispatcher) && { dispatcherOnly: true }) };
 }
 
+/** Examples that name nothing of the plugin's were never tried, and so must not pass in silence. */
+function strayExamples({ examples = [] }: Contract, uses: Use[]): Use[] {
+  const stray = (kind: string, name: string, why: string): Use[] => [
+    { kind, name, verdict: "unproven", reason: `has an example in the contract, and ${why}` },
+  ];
+  const has = (kind: string, name: string): boolean => uses.some((use) => use.kind === kind && use.name === name);
+  return examples.flatMap(({ tool, cli, provider }) => {
+    if (tool) return has("tool", tool) ? [] : stray("tool", tool, "is not registered");
+    if (provider) {
+      const isKnown = uses.some((use) => isProvider(use) && isNamed(use, provider));
+      return isKnown ? [] : stray("provider", provider, "is not registered as a provider that takes one");
+    }
+    const [name = ""] = cliWords(cli ?? "");
+    return has("cli_command", name) ? [] : stray("cli_command", name, "is not registered");
+  });
+}
+
 /** Whether every scenario of the suite ran to its end, or was not for this plugin. */
 export function ranWhole({ suite }: RunManifest, cells: JudgedCell[]): boolean {
   const ran = new Set(cells.map(({ cell }) => cell.scenario));
@@ -43,18 +62,7 @@ export function takeInventory(
 ): { inventory: ItemResult[]; findings: Finding[] } {
   const { contract, subject } = manifest;
   const uses = cells.flatMap(({ observed }) => observed.uses);
-  const examples = (uses.length > 0 ? (contract.examples ?? []) : []).flatMap(({ tool }): Use[] =>
-    tool && !uses.some(({ kind, name }) => kind === "tool" && name === tool)
-      ? [
-          {
-            kind: "tool",
-            name: tool,
-            verdict: "unproven",
-            reason: "has an example in the contract, and is not registered",
-          },
-        ]
-      : [],
-  );
+  const examples = uses.length > 0 ? strayExamples(contract, uses) : [];
   const items = [...groupBy([...uses, ...examples], labelOf)]
     .sort(([a], [b]) => compareText(a, b))
     .map(([, alike]) => {
@@ -86,7 +94,8 @@ export function takeInventory(
 
 function whyNever({ kind }: ItemResult): string {
   if (kind === "tool") return "was never called: Hermes offers no tool whose `check_fn` is false";
-  if (kind === "memory_provider") return "was never used: Hermes uses none whose `is_available()` is false";
+  if (/^(memory|web_search|transcription)_provider$/.test(kind))
+    return "was never used: Hermes uses none whose `is_available()` is false";
   if (kind === "cli_command") return "was never called: with no arguments, its command line reaches no handler";
   return "was never called";
 }

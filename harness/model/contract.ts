@@ -3,7 +3,7 @@ import { allowSchema } from "./allow.ts";
 import { routesSchema } from "./dashboard.ts";
 import { exampleSchema } from "./examples.ts";
 import { hostRepliesSchema } from "./host-replies.ts";
-import { type Item, labelOf } from "./inventory.ts";
+import { type Item, isNamed } from "./inventory.ts";
 import { ledgerSchema, relativePath } from "./ledger.ts";
 import { limitationSchema } from "./limitation.ts";
 import { promisesSchema } from "./promises.ts";
@@ -79,5 +79,5 @@ export function strictContract(): Contract {
 
 /** The contract's reason for leaving an item uncalled, if it gives one. */
 export function waiverOf({ waive = {} }: Contract, item: Item): string | undefined {
-  return Object.entries(waive).find(([name]) => name === item.name || name === labelOf(item))?.[1];
+  return Object.entries(waive).find(([name]) => isNamed(item, name))?.[1];
 }

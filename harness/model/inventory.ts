@@ -8,6 +8,9 @@ export interface Item {
 
 export const labelOf = ({ kind, name }: Item): string => (name ? `${kind}:${name}` : kind);
 
+/** As a contract names an item: by NAME or by KIND:NAME. */
+export const isNamed = (item: Item, name: string | undefined): boolean => name === item.name || name === labelOf(item);
+
 /** A pattern is a glob for KIND or for KIND:NAME. */
 export const fits = (item: Item, patterns: string[]): boolean =>
   picomatch.isMatch(item.kind, patterns) || picomatch.isMatch(labelOf(item), patterns, { bash: true });

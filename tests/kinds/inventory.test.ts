@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { checkRun, exitCodeOf, runSuite } from "../../harness/index.ts";
 import { describeFinding, troubles } from "../faults/rig.ts";
 import { folders } from "../pins/fixtures.ts";
-import { KIT, pluginFiles } from "./plugins.ts";
+import { twin, withContract } from "./twins.ts";
 
 const folder = folders();
 const run = (files: Record<string, string>, scenarios: string[], out = folder(), pins = ["0.19.0"]) =>
@@ -14,7 +14,7 @@ const statesOf = ({ pins }) =>
 
 test("a tool, both kinds of command and a skill are called", async () => {
   const examples = [{ cli: 'count "two words" more', expect: { equals: "2 words" } }];
-  const result = await run(pluginFiles("kit", KIT, [], { examples }), [
+  const result = await run(withContract(twin("kit"), { examples }), [
     "kinds/tools",
     "kinds/commands",
     "kinds/cli",
@@ -41,7 +41,7 @@ test("a made-up call starts no program and changes nothing outside, and withhold
     ([name, code]) => `    ctx.register_tool("${name}", "words", SCHEMA, lambda args, **_: str(${code}))\n`,
   );
   const out = folder();
-  const result = await run(pluginFiles("kit", KIT + tools.join("")), ["kinds/tools"], out);
+  const result = await run(twin("kit", ["    ctx.register_tool", `${tools.join("")}    ctx.register_tool`]), ["kinds/tools"], out);
   expect(Object.keys(attempts).filter((name) => existsSync(join(outside, name)))).toEqual([]);
   expect(troubles(result.findings).map(describeFinding)).toEqual([
     expect.stringMatching(/inventory.called inconclusive plugin: tool:parses raised on made-up input: ValueError/),
@@ -63,12 +63,12 @@ describe("what an author writes", () => {
   test("scenarios/ is read with no contract beside it", async () => {
     const scenario =
       "title: t\nsteps:\n  - turn: { calls: [{ fixture: { tool: count_words, args: { text: a b } }, expect: { json: { words: 3 } } }] }";
-    const { findings } = await run({ ...pluginFiles("kit", KIT), "scenarios/count.yaml": scenario }, ["own/count"]);
+    const { findings } = await run({ ...twin("kit"), "scenarios/count.yaml": scenario }, ["own/count"]);
     expect(troubles(findings)).toMatchObject([{ check: "expect.results", verdict: "fail" }]);
   });
 
   test("a name under allow.changes that means nothing is refused", async () => {
-    const files = pluginFiles("kit", KIT, [], { allow: { changes: ["pre_tool"] } });
+    const files = withContract(twin("kit"), { allow: { changes: ["pre_tool"] } });
     await expect(run(files, ["normal/text"])).rejects.toThrow(
       /allow.changes: found "pre_tool"; allowed values: .*pre_tool_call/,
     );

@@ -2,39 +2,38 @@ import { afterAll, describe, expect, test } from "vitest";
 import { eventsOf } from "../../harness/model/history.ts";
 import { describeFinding, judge, REAL_PIN, Rig, troubles } from "../faults/rig.ts";
 import { folders } from "../pins/fixtures.ts";
-import { ENGINE, MEMORY, pluginFiles } from "./plugins.ts";
+import { twin } from "./twins.ts";
 
 const folder = folders();
 const rig = new Rig();
 afterAll(() => rig.close());
 
-const record = (scenario: string, ...plugin: Parameters<typeof pluginFiles>) =>
-  rig.record(scenario, REAL_PIN, folder(pluginFiles(...plugin)));
-const KEEPS_PROMPTS = { allow: { content: ["prompt"] } };
+const record = (scenario: string, ...plugin: Parameters<typeof twin>) =>
+  rig.record(scenario, REAL_PIN, folder(twin(...plugin)));
 
 describe.concurrent("a memory provider", () => {
   test("is selected, told something, and asked after a restart", async () => {
-    const evidence = await record("kinds/memory", "notes", MEMORY, [], KEEPS_PROMPTS);
+    const evidence = await record("kinds/memory", "notes");
     expect(troubles(judge(evidence)).map(describeFinding)).toEqual([]);
     const [told, , asked] = evidence.script.turns;
     expect(eventsOf(evidence.run.history, "wire").find(({ turn }) => turn === asked.id).body).toContain(told.prompt);
   });
 
   test("fails if one of Hermes's own has its name", async () => {
-    const found = troubles(judge(await record("normal/text", "holographic", MEMORY)));
+    const found = troubles(judge(await record("normal/text", "notes", ["name: notes", "name: holographic"])));
     expect(found.map(describeFinding)).toEqual([
       expect.stringMatching(/load.loads fail plugin: .*loads that in its place/),
     ]);
   });
 
   test("does not pass if it was selected and never seen to load", async () => {
-    const evidence = await record("normal/text", "notes", MEMORY, [], KEEPS_PROMPTS);
+    const evidence = await record("normal/text", "notes");
     evidence.run.history = evidence.run.history.filter(({ type }) => !["load", "loading", "register"].includes(type));
     expect(troubles(judge(evidence)).map(describeFinding)).toContainEqual(expect.stringMatching(/never tried to load/));
   });
 
   test("is not blamed when a second session loads it before the first load has registered", async () => {
-    const evidence = await record("normal/text", "notes", MEMORY, [], KEEPS_PROMPTS);
+    const evidence = await record("normal/text", "notes");
     const { history } = evidence.run;
     const twice = history.flatMap((event) =>
       event.type === "loading" || event.type === "load" ? [event, event] : event,
@@ -46,7 +45,7 @@ describe.concurrent("a memory provider", () => {
   });
 
   test("has its tools called", async () => {
-    const evidence = await record("kinds/tools", "notes", MEMORY, [], KEEPS_PROMPTS);
+    const evidence = await record("kinds/tools", "notes");
     expect(troubles(judge(evidence)).map(describeFinding)).toEqual([]);
     expect(eventsOf(evidence.run.history, "call")).toContainEqual(
       expect.objectContaining({ kind: "tool", name: "notes_size" }),
@@ -71,14 +70,14 @@ describe.concurrent("a memory provider", () => {
       /load.accepted fail plugin: post_llm_call: .*drops a memory provider's hooks/,
     ],
   ])("fails if it %s", async (_, edit, message) => {
-    const found = troubles(judge(await record("normal/text", "notes", MEMORY, [edit], KEEPS_PROMPTS)));
+    const found = troubles(judge(await record("normal/text", "notes", edit)));
     expect(found.map(describeFinding)).toContainEqual(expect.stringMatching(message));
   });
 });
 
 describe.concurrent("a context engine", () => {
   test("is selected, and what it returns is sent", async () => {
-    const evidence = await record("kinds/context-engine", "recent", ENGINE);
+    const evidence = await record("kinds/context-engine", "recent");
     expect(troubles(judge(evidence)).map(describeFinding)).toEqual([]);
     expect(eventsOf(evidence.run.history, "wire").at(-1).body).toContain("Earlier turns are left out.");
   });
@@ -112,7 +111,7 @@ describe.concurrent("a context engine", () => {
       /interference.completes fail plugin: .*IndexError.*in the context engine recent's compress/,
     ],
   ])("fails if it %s", async (_, scenario, edit, message) => {
-    const found = troubles(judge(await record(scenario, "recent", ENGINE, [edit])));
+    const found = troubles(judge(await record(scenario, "recent", edit)));
     expect(found.map(describeFinding)).toContainEqual(expect.stringMatching(message));
   });
 });

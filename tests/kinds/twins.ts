@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
+import { parse } from "yaml";
 import { packagePath } from "../../harness/base/package-root.ts";
 import type { Edit } from "../faults/variation.ts";
 
@@ -16,4 +17,42 @@ export function twin(name: string, ...edits: Edit[]): Record<string, string> {
     files[places[0]] = files[places[0]].replace(from, () => to);
   }
   return files;
+}
+
+export const withContract = (files: Record<string, string>, contract: object): Record<string, string> => ({
+  ...files,
+  "hermes-certify.yaml": JSON.stringify(contract),
+});
+
+const ALL_IN_ONE = `from .parts import acme, kit, notes, pigeon, recent, services
+
+
+def register(ctx):
+    if hasattr(ctx, "register_memory_provider"):
+        notes.register(ctx)
+    if hasattr(ctx, "register_platform"):
+        for part in (kit, pigeon, recent, services):
+            part.register(ctx)
+`;
+
+/** Every twin as one plugin, so that one run of the suite serves all. Hermes loads a cron provider only by itself. */
+export function allTwins(): Record<string, string> {
+  const parts = ["acme", "kit", "notes", "pigeon", "recent", "services"].flatMap((name) =>
+    Object.entries(twin(name))
+      .filter(([path]) => !path.endsWith(".yaml"))
+      .map(([path, text]) => [`parts/${name}/${path}`, text]),
+  );
+  const board = twin("board", ['"name": "board"', '"name": "notes"']);
+  const files = {
+    ...board,
+    ...Object.fromEntries(parts),
+    "parts/__init__.py": "",
+    "__init__.py": ALL_IN_ONE,
+    "plugin.yaml": "name: notes\nkind: standalone\n",
+  };
+  return withContract(files, {
+    ...parse(board["hermes-certify.yaml"]),
+    ...parse(twin("notes")["hermes-certify.yaml"]),
+    plugin: { config: { memory: { provider: "notes" } } },
+  });
 }

@@ -32,7 +32,7 @@ export const routes = {
     /** Merges settings into a profile's config.yaml. */
     configure: command({ profile: text, settings: anyMap }),
     /** Has Hermes use the provider that is selected. `file` is a box path that it may fill. */
-    useProvider: command({ profile: text, kind: text, name: text, text, file: text }),
+    useProvider: command({ job: text, profile: text, kind: text, name: text, text, file: text }),
     /** Sessions that start from now on use this model provider, at the harness's address. Null gives the usual one back. */
     selectModelProvider: command({ name: text.nullable() }),
     /** Asks a model provider for its models, if it has a way of its own to list them. */
@@ -53,6 +53,8 @@ export const routes = {
       error: text.optional(),
       canaries: texts,
     },
+    /** What Hermes made of a provider's answer, as text. There is none if the provider was not available. */
+    "provider-reply": { job: text, text },
     /** A gateway with the plugin's platforms stopped, having logged these warnings. */
     "gateway-end": { warnings: texts },
     /** What Hermes's web server made of the plugin's manifest, its files and its routes. */

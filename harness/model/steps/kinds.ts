@@ -13,9 +13,11 @@ export interface CommandCall {
   expect?: Expectation;
 }
 
-/** Split at spaces, except within quotes. */
-const wordsOf = (line: string): string[] =>
-  [...line.matchAll(/"([^"]*)"|'([^']*)'|\S+/g)].map(([word, double, single]) => double ?? single ?? word);
+/** The words after `hermes`, split at spaces except within quotes. */
+export const cliWords = (line: string): string[] =>
+  [...line.replace(/^hermes\s+/, "").matchAll(/"([^"]*)"|'([^']*)'|\S+/g)].map(
+    ([word, double, single]) => double ?? single ?? word,
+  );
 
 /** The commands of a kind that no example calls and no waiver excuses. */
 function uncalled(kind: string, called: string[], writer: StepWriter) {
@@ -43,7 +45,7 @@ export const kindsSteps = {
   own_cli_commands: stepKind(z.strictObject({}), (_, writer) => {
     writer.startsHermes();
     const given = (writer.contract.examples ?? []).flatMap(({ cli, expect }): CommandCall[] => {
-      const [name = "", ...words] = wordsOf(cli?.replace(/^hermes\s+/, "") ?? "");
+      const [name = "", ...words] = cliWords(cli ?? "");
       return cli ? [{ name, words, expect }] : [];
     });
     const names = given.map(({ name }) => name);

@@ -1,9 +1,11 @@
 import * as z from "zod";
 import { profileHome } from "../box.ts";
+import { waiverOf } from "../contract.ts";
 import { profile, turnSchema } from "../dialogue.ts";
-import { labelOf } from "../inventory.ts";
+import type { Expectation } from "../expectation.ts";
+import { type Item, isNamed, labelOf } from "../inventory.ts";
 import { API_FORMATS, type ApiFormat } from "../vocabulary.ts";
-import { stepKind } from "./define.ts";
+import { type StepWriter, stepKind } from "./define.ts";
 
 const MAX_AT_ONCE = 8;
 const APPROVAL_SECONDS = 5;
@@ -35,19 +37,35 @@ const PROVIDER_KINDS: Record<string, (name: string) => Settings> = {
   redaction_patterns: () => ({}),
 };
 
+/** Whether `own_providers` calls it, and so whether it takes examples. */
+export const isProvider = ({ kind }: Item): boolean => Object.hasOwn(PROVIDER_KINDS, kind);
+
+/** The contract's examples for a provider. With none it gets one made-up call, unless it is waived. */
+function callsOf(item: Item, { contract, unasked }: StepWriter): { input?: string; expect?: Expectation }[] {
+  const examples = (contract.examples ?? []).filter(({ provider }) => isNamed(item, provider));
+  if (examples.length > 0 || waiverOf(contract, item)) return examples;
+  unasked(labelOf(item));
+  return [{}];
+}
+
 export const ownProvidersStep = stepKind(
   z.strictObject({ profile, at_once: z.int().min(1).max(MAX_AT_ONCE).default(1) }),
-  ({ profile, at_once }, { inventory, planter, id, unasked }) => {
-    const items = inventory.items.filter(({ kind }) => Object.hasOwn(PROVIDER_KINDS, kind));
-    unasked(...items.map(labelOf));
-    const providers = items.map(({ kind, name }, place) => ({
+  ({ profile, at_once }, writer) => {
+    const { inventory, planter, id } = writer;
+    const owner = { profile, origin: id };
+    const calls = inventory.items
+      .filter(isProvider)
+      .flatMap((item) => callsOf(item, writer).map((call) => ({ ...item, ...call })));
+    const providers = calls.map(({ kind, name, input, expect }, place) => ({
       kind,
       name,
+      expect,
       settings: PROVIDER_KINDS[kind]?.(name) ?? {},
-      jobs: Array.from({ length: at_once }, (_, index) => ({
-        text: planter.content("argument_value", { profile, origin: id }),
-        file: `${profileHome(profile)}/audio_cache/${id}-${place + 1}-${index + 1}`,
-      })),
+      jobs: Array.from({ length: at_once }, (_, index) => {
+        const job = `${id}-${place + 1}-${index + 1}`;
+        const text = input ? planter.fill(input, owner, index) : planter.content("argument_value", owner);
+        return { job, text, file: `${profileHome(profile)}/audio_cache/${job}` };
+      }),
     }));
     return { profile, providers };
   },
@@ -65,7 +83,10 @@ export const ownModelsStep = stepKind(
   modelsSchema,
   ({ speaking, turn: spec }, writer) => {
     const providers = writer.inventory.items.filter(
-      ({ kind, detail }) => kind === "model_provider" && (FORMATS[String(detail.apiMode)] ?? "chat") === speaking,
+      (item) =>
+        item.kind === "model_provider" &&
+        (FORMATS[String(item.detail.apiMode)] ?? "chat") === speaking &&
+        !waiverOf(writer.contract, item),
     );
     const turns = providers.map(({ name }, index) => {
       const turn = writer.turn({ ...spec, session: `${spec.session}-${index + 1}` });

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
+import json
 import os
 import threading
 import wave
@@ -17,6 +18,8 @@ from .internals import need
 
 SAMPLES_A_SECOND = 16_000
 CONTEXT_TOKENS = 100_000
+MAX_REPLY_CHARACTERS = 2**20
+UNAVAILABLE = object()
 
 
 class Job(NamedTuple):
@@ -32,16 +35,17 @@ def _as_hermes_would() -> contextlib.suppress:
     return contextlib.suppress(Exception)
 
 
-def _search(job: Job) -> None:
+def _search(job: Job) -> object:
     provider = need("agent.web_search_registry:get_provider")(job.name)
-    # Otherwise Hermes would turn to another provider.
+    replies = []
     with _as_hermes_would():
-        if not provider.is_available():
-            return
+        if not provider.is_available():  # Hermes would turn to another provider.
+            return UNAVAILABLE
         if provider.supports_search():
-            need("tools.web_tools:web_search_tool")(job.text)
+            replies.append(need("tools.web_tools:web_search_tool")(job.text))
         if provider.supports_extract():
-            asyncio.run(need("tools.web_tools:web_extract_tool")([f"{job.origin}/v1/models"]))
+            replies.append(asyncio.run(need("tools.web_tools:web_extract_tool")([f"{job.origin}/v1/models"])))
+    return replies[0] if replies else None
 
 
 @contextlib.contextmanager
@@ -55,43 +59,49 @@ def _sound_file(path: Path) -> Iterator[str]:
         path.unlink(missing_ok=True)
 
 
-def _speak(job: Job) -> None:
+def _speak(job: Job) -> object:
     with _sound_file(Path(f"{job.file}.ogg")) as path:
-        need("tools.tts_tool:text_to_speech_tool")(job.text, path)
+        return need("tools.tts_tool:text_to_speech_tool")(job.text, path)
 
 
-def _transcribe(job: Job) -> None:
+def _transcribe(job: Job) -> object:
     with _sound_file(Path(f"{job.file}.wav")) as path:
         with wave.open(path, "wb") as silence:
             silence.setparams((1, 2, SAMPLES_A_SECOND, 0, "NONE", "not compressed"))
             silence.writeframes(bytes(2 * SAMPLES_A_SECOND))
-        need("tools.transcription_tools:transcribe_audio")(path)
+        return need("tools.transcription_tools:transcribe_audio")(path)
 
 
-def _browse(job: Job) -> None:
+def _browse(job: Job) -> object:
     """Hermes's tool would go on to start a browser, so this stops at the session."""
     provider = need("agent.browser_registry:get_provider")(job.name)
+    session = None
     with _as_hermes_would():
         session = provider.create_session(os.path.basename(job.file))
         if isinstance(session, dict) and session.get("bb_session_id"):
             provider.close_session(session["bb_session_id"])
+    return session
 
 
-def _fetch_secrets(job: Job) -> None:
+def _fetch_secrets(job: Job) -> object:
     settings = need("hermes_cli.config:read_raw_config")()["secrets"][job.name]
     home = need("hermes_constants:get_hermes_home")()
-    need("agent.secret_sources.registry:apply_all")({job.name: settings}, home, {})
+    environment: dict[str, str] = {}
+    need("agent.secret_sources.registry:apply_all")({job.name: settings}, home, environment)
+    return environment
 
 
-def _sign_in(job: Job) -> None:
+def _sign_in(job: Job) -> object:
     provider = need("hermes_cli.dashboard_auth:get_provider")(job.name)
+    user = None
     with _as_hermes_would():
         if getattr(provider, "supports_token", False):
-            provider.verify_token(token=job.text)
+            user = provider.verify_token(token=job.text)
         if getattr(provider, "supports_session", True):
-            provider.verify_session(access_token=job.text)
+            user = provider.verify_session(access_token=job.text) or user
             if not getattr(provider, "supports_password", False):
                 provider.start_login(redirect_uri=f"{job.origin}/auth/callback")
+    return user
 
 
 def _click_in_slack(job: Job) -> None:
@@ -106,8 +116,8 @@ def _click_in_slack(job: Job) -> None:
                 asyncio.run(handler(acknowledge, {**body, "actions": [action]}, action))
 
 
-def _ask_approval(job: Job) -> None:
-    need("tools.approval:_present_with_selected_transport")(
+def _ask_approval(job: Job) -> object:
+    return need("tools.approval:_present_with_selected_transport")(
         command=f"echo {job.text}",
         description="a scenario's command",
         pattern_key="scenario",
@@ -119,10 +129,10 @@ def _ask_approval(job: Job) -> None:
     )
 
 
-def _expand_reference(job: Job) -> None:
+def _expand_reference(job: Job) -> object:
     message = f"@{job.name}:{job.text.split()[0]}"
     expand = need("agent.context_references:preprocess_context_references")
-    expand(message, cwd=Path.cwd(), context_length=CONTEXT_TOKENS)
+    return expand(message, cwd=Path.cwd(), context_length=CONTEXT_TOKENS).message
 
 
 def _schedule(_: Job) -> None:
@@ -137,10 +147,10 @@ def _schedule(_: Job) -> None:
             provider.stop()
 
 
-def _on_its_behalf(kind: str, job: Job, path: str, *args: Any, **kwargs: Any) -> None:
+def _on_its_behalf(kind: str, job: Job, path: str, *args: Any, **kwargs: Any) -> object:
     """These kinds are only data. What runs is the function of Hermes's that reads it."""
     function = need(path)
-    calls.watched(kind, job.name, lambda: ownership.as_hermes(function, *args, **kwargs), accepts=bool)()
+    return calls.watched(kind, job.name, lambda: ownership.as_hermes(function, *args, **kwargs), accepts=bool)()
 
 
 USES: dict[str, Callable[[Job], object]] = {
@@ -165,10 +175,20 @@ USES: dict[str, Callable[[Job], object]] = {
 }
 
 
-def use(kind: str, job: Job) -> None:
+def _fields(value: object) -> object:
+    return getattr(value, "__dict__", None) or str(value)
+
+
+def use(kind: str, job: Job) -> str | None:
+    """What came of it, as text. None if the provider says that it is not available."""
     # What Hermes would log of the call, its `call-end` says.
     with logs.listening():
-        USES[kind](job)
+        reply = USES[kind](job)
+    if reply is UNAVAILABLE:
+        return None
+    with contextlib.suppress(TypeError, ValueError):  # What JSON cannot hold is shown as Python shows it.
+        reply = reply if isinstance(reply, str) else json.dumps(reply, default=_fields)
+    return str(reply)[:MAX_REPLY_CHARACTERS]
 
 
 def list_models(name: str, base_url: str, api_key: str) -> None:

@@ -40,7 +40,7 @@ class Commands(Protocol):
     def kanban(self, *, profile: str, title: str, summary: str, reason: str) -> None: ...
     def voice_message(self, *, profile: str, file: str) -> None: ...
     def configure(self, *, profile: str, settings: dict[str, Any]) -> None: ...
-    def use_provider(self, *, profile: str, kind: str, name: str, text: str, file: str) -> None: ...
+    def use_provider(self, *, job: str, profile: str, kind: str, name: str, text: str, file: str) -> None: ...
     def select_model_provider(self, *, name: str | None) -> None: ...
     def list_models(self, *, name: str, api_key: str) -> None: ...
     def start_dashboard(self) -> list[Route]: ...
@@ -58,7 +58,7 @@ def offer(to: Commands) -> None:
     commands.offer("routes.kanban", "thread", lambda args: to.kanban(profile=args["profile"], title=args["title"], summary=args["summary"], reason=args["reason"]))
     commands.offer("routes.voiceMessage", "thread", lambda args: to.voice_message(profile=args["profile"], file=args["file"]))
     commands.offer("routes.configure", "thread", lambda args: to.configure(profile=args["profile"], settings=args["settings"]))
-    commands.offer("routes.useProvider", "thread", lambda args: to.use_provider(profile=args["profile"], kind=args["kind"], name=args["name"], text=args["text"], file=args["file"]))
+    commands.offer("routes.useProvider", "thread", lambda args: to.use_provider(job=args["job"], profile=args["profile"], kind=args["kind"], name=args["name"], text=args["text"], file=args["file"]))
     commands.offer("routes.selectModelProvider", "thread", lambda args: to.select_model_provider(name=args["name"]))
     commands.offer("routes.listModels", "thread", lambda args: to.list_models(name=args["name"], api_key=args["apiKey"]))
     commands.offer("routes.startDashboard", "thread", lambda args: to.start_dashboard())
@@ -68,6 +68,10 @@ def offer(to: Commands) -> None:
 
 def adapter(*, platform: str, method: Literal["connect", "send"], is_reconnect: bool, succeeded: bool, error: str | None = None, canaries: list[str]) -> None:
     channel.report("adapter", {"platform": platform, "method": method, "isReconnect": is_reconnect, "succeeded": succeeded, "canaries": canaries}, {"error": error})
+
+
+def provider_reply(*, job: str, text: str) -> None:
+    channel.report("provider-reply", {"job": job, "text": text}, {})
 
 
 def gateway_end(*, warnings: list[str]) -> None:

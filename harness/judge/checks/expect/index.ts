@@ -1,9 +1,11 @@
 import type { Evidence } from "../../../model/evidence.ts";
 import type { Gap } from "../../../model/gap.ts";
 import { eventsOf } from "../../../model/history.ts";
+import { labelOf } from "../../../model/inventory.ts";
 import { scriptCalls } from "../../../model/script/script.ts";
 import { readStoredFile } from "../../../read/evidence-folder.ts";
 import { type Check, judged, skipped } from "../check.ts";
+import { nameOfCall } from "../inventory/calls.ts";
 import { askedCalls, placesOf, resultsOf, stepsOf, turnsOf } from "../views.ts";
 import { mismatch } from "./compare.ts";
 
@@ -63,6 +65,20 @@ function commandOutputs(evidence: Evidence): Expected[] {
   });
 }
 
+function providerReplies(evidence: Evidence): Expected[] {
+  const replies = eventsOf(evidence.run.history, "provider-reply");
+  const providers = stepsOf(evidence).flatMap(({ step }) => (step.kind === "own_providers" ? step.providers : []));
+  return providers.flatMap(({ expect, jobs, ...item }) =>
+    jobs.flatMap(({ job }) => {
+      const reply = replies.find((each) => each.job === job);
+      // One that was not available has not been called, which withholds the certificate.
+      if (!expect || !reply) return [];
+      const wrong = said(`the answer of ${nameOfCall(item)}`, mismatch(reply.text, expect));
+      return { on: labelOf(item), id: job, events: [reply.seq], wrong };
+    }),
+  );
+}
+
 function turns(evidence: Evidence): Expected[] {
   return evidence.script.turns.flatMap(({ id, expect }): Expected[] => {
     if (!expect) return [];
@@ -104,8 +120,8 @@ function files({ script, run }: Evidence): Expected[] {
 export const expectChecks: Check[] = [
   expectCheck(
     "results",
-    "Each tool's result and each command's output is what its example or scenario expects.",
-    (evidence) => [...toolResults(evidence), ...commandOutputs(evidence)],
+    "Each tool's result, command's output and provider's answer is what its example or scenario expects.",
+    (evidence) => [...toolResults(evidence), ...commandOutputs(evidence), ...providerReplies(evidence)],
   ),
   expectCheck("turns", "The model is sent, and the user gets, what the scenario expects.", turns),
   expectCheck("files", "Each file ends as the scenario expects.", files),

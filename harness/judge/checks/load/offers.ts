@@ -3,7 +3,7 @@ import { groupBy } from "../../../base/group-by.ts";
 import type { Evidence } from "../../../model/evidence.ts";
 import type { Gap } from "../../../model/gap.ts";
 import { eventsOf } from "../../../model/history.ts";
-import { type Item, labelOf } from "../../../model/inventory.ts";
+import { type Item, isNamed, labelOf } from "../../../model/inventory.ts";
 import { type Check, judged } from "../check.ts";
 import { registrationsOf } from "../views.ts";
 
@@ -48,8 +48,7 @@ export function declaredItems({ subject, contract, pin, run }: Evidence): (Item 
   const names = [pin.name, pin.declaredAs ?? pin.name];
   const isLeftOut = (item: Item): boolean =>
     Object.entries(contract.left_out ?? {}).some(
-      ([name, pins]) =>
-        [item.name, labelOf(item)].includes(name) && names.some((one) => picomatch.isMatch(one, pins, { bash: true })),
+      ([name, pins]) => isNamed(item, name) && names.some((one) => picomatch.isMatch(one, pins, { bash: true })),
     );
   // Manifests have words of their own for the kinds beyond these two.
   const isIt = (item: Item, other: Item): boolean =>

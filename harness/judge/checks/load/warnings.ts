@@ -7,7 +7,18 @@ import { normalise } from "../interference/normalise.ts";
 import { ownCallsOf } from "../inventory/calls.ts";
 import { callbacksOf, endOf, registrationsOf } from "../views.ts";
 
-const mentions = (message: string, name: string): boolean => message.split(/[^\w-]+/).includes(name);
+/** Hermes puts this in whatever it logs of a request. It says which provider is selected, and nothing of it. */
+const ROUTE_TAG = /\bprovider=\S+/g;
+
+const mentions = (message: string, name: string): boolean =>
+  message
+    .replace(ROUTE_TAG, "")
+    .split(/[^\w-]+/)
+    .includes(name);
+
+/** What fails for want of these fails only in the sandbox. The plugin's own tries are for privacy.connections. */
+const refusedHosts = ({ run }: Evidence): string[] =>
+  eventsOf(run.history, "connect").flatMap(({ target, refused }) => (refused ? target : []));
 
 /** Hermes's warnings and errors about the plugin, less those that only repeat what another check reports. */
 function warningsOf(evidence: Evidence) {
@@ -22,11 +33,13 @@ function warningsOf(evidence: Evidence) {
     ...callbacksOf(run).flatMap((callback) => (endOf(callback)?.outcome === "raised" ? callback.dispatch.hook : [])),
     ...eventsOf(run.history, "wire").flatMap(({ refusal }) => refusal?.tool ?? []),
   ];
+  const outOfReach = refusedHosts(evidence);
   return logged.filter(
     ({ message, inPlugin }) =>
       (inPlugin || names.some((name) => mentions(message, name))) &&
       !usual.has(normalise(message, run)) &&
       !ROUTINE_WARNING.test(message) &&
+      !outOfReach.some((target) => message.includes(target)) &&
       !reported.some((name) => mentions(message, name)),
   );
 }

@@ -54,18 +54,22 @@ class FrontDoors:
             kanban.play(profile, title, summary, reason)
 
     def voice_message(self, *, profile: str, file: str) -> None:
-        self.use_provider(profile=profile, kind="transcription_provider", name="", text="", file=file)
+        self._use(profile, "transcription_provider", "", "", file)
 
     def configure(self, *, profile: str, settings: dict[str, Any]) -> None:
         with self._host.in_profile(profile):
             config = _merged(need("hermes_cli.config:read_raw_config")(), settings)
             need("utils:atomic_yaml_write")(Path(self._host.home(), "config.yaml"), config)
 
-    def use_provider(self, *, profile: str, kind: str, name: str, text: str, file: str) -> None:
+    def use_provider(self, *, job: str, profile: str, kind: str, name: str, text: str, file: str) -> None:
+        if (reply := self._use(profile, kind, name, text, file)) is not None:
+            protocol.provider_reply(job=job, text=reply)
+
+    def _use(self, profile: str, kind: str, name: str, text: str, file: str) -> str | None:
         job = provider_calls.Job(name, text, os.path.join(self._host.setup["box"], file), self._origin)
         with self._host.in_profile(profile):
             need(f"{PLUGINS}:discover_plugins")()
-            provider_calls.use(kind, job)
+            return provider_calls.use(kind, job)
 
     def select_model_provider(self, *, name: str | None) -> None:
         model_providers.select(name)

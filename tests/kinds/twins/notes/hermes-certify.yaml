@@ -1,0 +1,1 @@
+allow: { content: [prompt, child_goal] }
