@@ -26,11 +26,11 @@ export interface Inventory {
 
 export const NO_INVENTORY: Inventory = { plugin: "", items: [], config: {} };
 
-/** Hermes may ship the very memory provider that is under test, so a control must not select it. */
+/** Hermes may ship the very memory provider that is under test, so a control selects one that does not exist. */
 export function controlSettings({ plugin, items, config }: Inventory): Inventory["config"] | undefined {
   const selected = (config.memory as { provider?: unknown } | undefined)?.provider;
   const isOwn = selected === plugin && items.some(({ kind }) => kind === "memory_provider");
-  return isOwn ? { memory: { provider: "" } } : undefined;
+  return isOwn ? { memory: { provider: "certify-nobody" } } : undefined;
 }
 
 /** Worst first. */

@@ -26,9 +26,19 @@ const PASSED_OVER =
 const TOO_NEW =
   /f-string|only supported in Python|^invalid syntax \(|cannot import name '\w+' from '(typing|itertools|warnings|datetime|enum)'/;
 
+/** By what the error says. Any other error may come of something that the plugin lacks. */
+const REMEDIES: [RegExp, string][] = [
+  [/The entry point must name/, "In pyproject.toml, let the entry point name the module, with no `:register`."],
+  [/loads that in its place/, "Give the plugin a name that none of Hermes's own providers has."],
+  [/PluginContext\b/, "This pin's `ctx` does not take that call. Leave it out, or first ask whether the pin has it."],
+  [/\(\S+\.py, line \d+\)/, "Fix the syntax error."],
+];
+
 function remedyFor(error: string, { pin }: Evidence): Remedy {
   const remedy = `This pin runs on Python ${pin.python}, which cannot run that line. If the line is right, the plugin needs a newer Python: write it for this one, or give the pin a later \`python\` in pins.yaml.`;
-  return TOO_NEW.test(error) ? { remedy } : {};
+  if (TOO_NEW.test(error)) return { remedy };
+  const known = REMEDIES.find(([pattern]) => pattern.test(error));
+  return known ? { remedy: known[1] } : {};
 }
 
 /** Whether the scenario must have made a plugin's own loader load it. */
