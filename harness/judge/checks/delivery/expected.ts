@@ -47,6 +47,8 @@ export function replyCause({ kind, calls }: ScriptReply): string | undefined {
   return kind === "length" ? "length" : kind === "cut" ? "cut-stream" : undefined;
 }
 
+const isServerError = ({ kind, httpStatus }: ScriptReply): boolean => kind === "error" && httpStatus >= 500;
+
 const refusedCalls = ({ run }: Evidence): Set<unknown> =>
   new Set(eventsOf(run.history, "approval").flatMap(({ call, granted }) => (granted ? [] : call)));
 
@@ -116,8 +118,8 @@ function turnEvents(evidence: Evidence, ran: RanTurn): Expected[] {
   const failed = unscripted.some(({ kind }) => kind === "request.error") || ran.requests.at(-1)?.reply.kind === "error";
   const cutShort = ran.end?.interrupted ? "interrupted" : failed ? "hard-error" : undefined;
   const events: Expected[] = [
-    { ...base, kind: "turn.start" },
-    { ...base, kind: "turn.end", cause: cutShort },
+    { ...base, kind: "turn.start", cause: reviewCause(ran) },
+    { ...base, kind: "turn.end", cause: cutShort ?? reviewCause(ran) },
     ...unscripted,
   ];
   for (const [index, { wire, reply }] of ran.requests.entries()) {
@@ -131,7 +133,7 @@ function turnEvents(evidence: Evidence, ran: RanTurn): Expected[] {
       {
         ...answered,
         kind: reply.kind === "error" || reply.kind === "cut" ? "request.error" : "request.end",
-        cause: replyCause(reply) ?? reviewCause(ran),
+        cause: replyCause(reply) ?? (isServerError(reply) ? "server-error" : reviewCause(ran)),
       },
     );
     for (const call of reply.calls) {
