@@ -54,7 +54,7 @@ export async function explore(options: ExploreOptions): Promise<Explored> {
   await using session = await Session.open({ ...place, pin: request, catalog, subject, dependencies, workers: 2 });
   if (session.pin.unavailable !== undefined)
     throw new UnavailableError(`${session.pin.name} could not be installed: ${session.pin.unavailable}`);
-  folder.clear();
+  await folder.clear();
   const pin = { ...session.pin, limitations: session.pin.limitations.map(forAnyWorkload) };
   const trial = { plugin: subject, contract, beside: [] };
   const target = { pin, contract, inventory: await survey(session, trial), hasPlugin: subject !== null };
