@@ -112,7 +112,13 @@ export function buildStage({ script, contract, subject, beside, packagesDir, box
     const own = expand(contract.plugin, home);
     enabled.set(name, names);
     const listed = plugins.flatMap((plugin) => (plugin.enable === false ? [] : plugin.name));
-    configs[name] = hermesConfig(route(script.api, endpoint, apiKey), listed, own.config, script.config);
+    configs[name] = hermesConfig(
+      route(script.api, endpoint, apiKey),
+      listed,
+      own.config,
+      script.config,
+      (!subject && script.controlConfig) || {},
+    );
     files.push(
       ...homeFiles(home, configs[name]),
       ...plugins.flatMap((plugin) =>
@@ -144,6 +150,7 @@ export function buildStage({ script, contract, subject, beside, packagesDir, box
     ...script.user?.environment,
     ...expand(contract.plugin.env, BOX.hermes),
     ...baseEnvironment(boxRoot, endpoint),
+    ...(contract.plugin.env.SEARXNG_URL && { SEARXNG_URL: expand(contract.plugin.env.SEARXNG_URL, BOX.hermes) }),
     ...routeEnvironment(script.api, endpoint, script.profiles[0]?.apiKey ?? ""),
   };
   return { folders: Object.values(BOX), files, environment, enabled, configs, setup };

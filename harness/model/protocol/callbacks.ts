@@ -56,6 +56,10 @@ export const callbacks = {
     /** One of the plugin's own files was imported. `lines` are those that can run: each statement's first. */
     source: { file: text, lines: z.array(z.int()) },
     /** The lines, by file, that have run for the first time in this process since the last such event. */
-    lines: { ran: z.record(text, z.array(z.int())) },
+    lines: {
+      ran: z.record(text, z.array(z.int())),
+      /** The one of them after which it took longest to reach a new line. */
+      slowest: named("SlowLine", { file: text, line: z.int(), ms: z.int() }).optional(),
+    },
   },
 } satisfies Topic;

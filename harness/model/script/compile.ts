@@ -3,7 +3,7 @@ import { merge } from "../../base/merge.ts";
 import { SeededRandom } from "../../base/random.ts";
 import { LAUNCH_PROFILE, profileHome } from "../box.ts";
 import type { Contract } from "../contract.ts";
-import { fits, labelOf, NO_INVENTORY } from "../inventory.ts";
+import { controlSettings, fits, labelOf, NO_INVENTORY } from "../inventory.ts";
 import type { StepSpec } from "../scenario.ts";
 import type { StepKind } from "../steps/define.ts";
 import { TOPIC_STEPS } from "../steps/index.ts";
@@ -124,6 +124,7 @@ export function compileScript(scenario: Scenario, seed: number, contract: Contra
     profiles,
     companions,
     config: [...configs, config].reduce(merge),
+    controlConfig: controlSettings(inventory),
     steps,
     turns: writer.turns,
     emits: emitLists.flat(),

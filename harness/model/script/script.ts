@@ -18,6 +18,8 @@ export interface Script {
   companions: { name: Companion; order: "before" | "after" }[];
   /** Merged into each profile's config.yaml. */
   config: Record<string, unknown>;
+  /** Merged last into a control's. */
+  controlConfig?: Record<string, unknown>;
   steps: ScriptStep[];
   /** Every turn, subagents' included. */
   turns: ScriptTurn[];

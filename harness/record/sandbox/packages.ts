@@ -1,5 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { messageOf, UnavailableError } from "../../base/errors.ts";
 import { tempFolder } from "../../base/folders.ts";
 import type { Job } from "../../base/programs.ts";
 import { cached } from "../../install/cache.ts";
@@ -24,6 +25,8 @@ export async function installPackages(runtime: Runtime, requirements: string[], 
     const bounds = ["--directory", temp.path, "--constraints=pinned.txt", "--excludes=excluded.txt"];
     const resolved = await uv(["pip", "compile", "-", "--no-header", "--no-annotate", ...bounds, ...runtime.uvTarget], {
       input: wanted,
+    }).catch((error) => {
+      throw withConflict(error, pinned);
     });
     const isInPin = (line: string): boolean =>
       Object.hasOwn(runtime.installed, normaliseName(line.split("==")[0] ?? ""));
@@ -36,4 +39,15 @@ export async function installPackages(runtime: Runtime, requirements: string[], 
     return null;
   };
   return (await cached({ kind: "packages", key: [runtime.id, wanted], make }, job)).dir;
+}
+
+/** Names the pin's packages that uv's refusal speaks of. */
+function withConflict(error: unknown, pinned: string[]): unknown {
+  const words = messageOf(error).split(/\.?(?:[\s,]+|$)/);
+  const held = pinned.filter((line) => words.includes(line));
+  if (held.length === 0) return error;
+  return new UnavailableError(
+    `this Hermes has ${held.join(", ")}, and the plugin needs another version in the same Python. ` +
+      `Widen the plugin's requirement, or try another pin. ${messageOf(error)}`,
+  );
 }

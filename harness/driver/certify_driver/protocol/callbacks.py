@@ -13,6 +13,12 @@ class Frame(TypedDict):
     name: str
 
 
+class SlowLine(TypedDict):
+    file: str
+    line: int
+    ms: int
+
+
 def dispatch(*, id: str, hook: str, profile: str, thread: str, listeners: list[str], names: list[str], values: dict[str, Any], canaries: dict[str, list[str]], bytes: dict[str, int], emit: str | None = None) -> None:
     channel.report("dispatch", {"id": id, "hook": hook, "profile": profile, "thread": thread, "listeners": listeners, "names": names, "values": values, "canaries": canaries, "bytes": bytes}, {"emit": emit})
 
@@ -41,5 +47,5 @@ def source(*, file: str, lines: list[int]) -> None:
     channel.report("source", {"file": file, "lines": lines}, {})
 
 
-def lines(*, ran: dict[str, list[int]]) -> None:
-    channel.report("lines", {"ran": ran}, {})
+def lines(*, ran: dict[str, list[int]], slowest: SlowLine | None = None) -> None:
+    channel.report("lines", {"ran": ran}, {"slowest": slowest})

@@ -29,7 +29,7 @@ export const QUIET_ENVIRONMENT = {
   // No TLS connection can be made, and reading the root certificates for each new client is a third of a turn's work.
   HERMES_SKIP_SSL_GUARD: "1",
   SSL_CERT_DIR: "/nonexistent",
-  // 0.17.0 offers web_search only with this. It is never reached.
+  // 0.17.0 offers web_search only with this. It is never reached, and a contract may set another.
   SEARXNG_URL: "http://127.0.0.1:9",
 };
 
