@@ -1,8 +1,11 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { beforeAll, describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { namesIn } from "../../harness/base/folders.ts";
+import { certifyPin } from "../../harness/commands/pins/certify/certify.ts";
 import { loadPinCatalog } from "../../harness/model/pins-catalog.ts";
+import { Pool } from "../../harness/record/pool.ts";
+import { Session } from "../../harness/record/session.ts";
 import { changedHermes } from "../record/changed-hermes.ts";
 import { certify, resultIn } from "./command.ts";
 import { folders, tinyHermes } from "./fixtures.ts";
@@ -79,6 +82,30 @@ describe("a Hermes that loses a hook, and gives another a new argument", () => {
     expect(again.stderr).not.toContain("normal/tools");
     expect(files.map(read)).toEqual(before);
     expect(again.stdout.match(/\.\/\w+$/gm)).toEqual(["./deaf", "./bystander"]);
+  });
+
+  test("starts no session and runs no control for a plugin after the first", async () => {
+    const dir = folder({
+      "plugins.yaml": "- ./one\n- ./two\n",
+      ...plugin("one", "pre_llm_call", "**_"),
+      ...plugin("two", "post_llm_call", "**_"),
+    });
+    const [sessions, executions] = [vi.spyOn(Session, "open"), vi.spyOn(Pool.prototype, "use")];
+    onTestFinished(() => void vi.restoreAllMocks());
+    const note = (text: string) => text.startsWith("Plugin 2") && vi.clearAllMocks();
+    const { plugins } = await certifyPin({
+      ref: "next",
+      plugins: join(dir, "plugins.yaml"),
+      pinsFile: join(cwd, "pins.yaml"),
+      out: join(cwd, "out"),
+      scenarios: ["normal/tools"],
+      jobs: 1,
+      progress: { note, update() {}, stop() {} },
+    });
+    expect(plugins?.map(({ outcome }) => outcome)).toEqual(["unchanged", "unchanged"]);
+    expect(sessions).not.toHaveBeenCalled();
+    // On each pin, a first look and the scenario.
+    expect(executions).toHaveBeenCalledTimes(4);
   });
 });
 

@@ -11,6 +11,7 @@ import { DEFAULT_OUT } from "../../../read/run-store.ts";
 import { chooseIsolation } from "../../../record/sandbox/isolation.ts";
 import { type CertifiedPin, CHANGES_FILE, CHANGES_TITLE, renderChanges } from "../../../report/changes.ts";
 import type { RunOptions } from "../../run/run-options.ts";
+import { Sessions } from "../../run/sessions.ts";
 import { baselineOf } from "./baseline.ts";
 import { compare, isComparable } from "./compare.ts";
 import { type Draft, draftEntry } from "./draft.ts";
@@ -20,7 +21,7 @@ import { type ListedPlugin, loadPluginList } from "./plugin-list.ts";
 import { runOrResume, type SharedOptions } from "./runs.ts";
 import { writeEntry, writeResults } from "./write.ts";
 
-export interface CertifyOptions extends SharedOptions, Pick<RunOptions, "out" | "shard"> {
+export interface CertifyOptions extends Omit<SharedOptions, "sessions">, Pick<RunOptions, "out" | "shard"> {
   ref: string;
   name?: string;
   from?: string;
@@ -30,14 +31,16 @@ export interface CertifyOptions extends SharedOptions, Pick<RunOptions, "out" | 
 
 /** Measures a pin, writes its entry, baseline and documents, and says what it changes for plugins. */
 export async function certifyPin(options: CertifyOptions): Promise<CertifiedPin> {
-  const { ref, name, from: chosen, plugins: list, shard, out = DEFAULT_OUT, ...shared } = options;
+  const { ref, name, from: chosen, plugins: list, shard, out = DEFAULT_OUT, ...common } = options;
+  await using sessions = new Sessions(common, true);
+  const shared = { ...common, sessions };
   const file = shared.pinsFile ?? PINS_FILE;
   const notify = (text: string) => shared.progress?.note(text);
   if (shard && list === undefined) throw new InputError("--shard deals out the plugins, so it needs --plugins");
   const listed = list === undefined ? undefined : loadPluginList(list);
   selectScenarios(loadSuite().scenarios, shared.scenarios ?? []);
   refuseForeignFile(join(out, CHANGES_FILE));
-  await chooseIsolation(shared.isolation ?? "auto");
+  await chooseIsolation(shared.isolation ?? "auto", notify);
 
   const draft = await draftEntry({ ref, name, from: chosen, file, out, notify, signal: shared.signal });
   const { from } = draft;

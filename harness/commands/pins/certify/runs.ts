@@ -14,6 +14,7 @@ import { chooseIsolation } from "../../../record/sandbox/isolation.ts";
 import { loadInputs } from "../../run/inputs.ts";
 import { recordRun } from "../../run/record-run.ts";
 import type { RunOptions } from "../../run/run-options.ts";
+import type { Sessions } from "../../run/sessions.ts";
 
 /** A digest of all that decided the run beside it. The next run in that folder removes it first. */
 const INPUTS_FILE = "inputs.sha256";
@@ -22,7 +23,10 @@ const INPUTS_FILE = "inputs.sha256";
 export type SharedOptions = Pick<
   RunOptions,
   "scenarios" | "isolation" | "baseImage" | "pinsFile" | "jobs" | "signal" | "progress"
->;
+> & {
+  /** Keeps each pin's workers warm from one run to the next. */
+  sessions?: Sessions;
+};
 
 export interface PlannedRun extends Pick<RunOptions, "plugin" | "contract"> {
   label: string;
@@ -41,13 +45,16 @@ export const unplayed = ({ findings }: RunResult): Finding[] =>
 /** Makes a run, unless its folder already holds a whole one of the same inputs. */
 export async function runOrResume(run: PlannedRun, shared: SharedOptions): Promise<RunResult> {
   const { label, out, catalog, plugin, contract } = run;
-  const options = { ...shared, plugin, contract, out };
+  const { sessions, ...common } = shared;
+  const options = { ...common, plugin, contract, out };
   const requests = parsePinRequests(run.pins, catalog);
   const inputs = { ...(await loadInputs({ ...options, pinsFile: packagePath("pins.yaml") })), catalog, requests };
   const pins = [];
+  const identities: (string | undefined)[] = [];
   for (const request of requests) {
     const entry = "entry" in request ? request.entry : undefined;
     const identity = (entry && identityOf(entry)) ?? (await fetchSource(request, inputs.place)).identity;
+    identities.push(identity);
     pins.push([request.name, identity, entry?.python, run.isRejudged || [entry?.behaviour, entry?.limitations]]);
   }
   const tool = [readJson<{ version: string }>(packagePath("package.json")).version, CHECKS.map(({ id }) => id)];
@@ -70,8 +77,10 @@ export async function runOrResume(run: PlannedRun, shared: SharedOptions): Promi
     return readResult(out).result;
   }
   shared.progress?.note(label);
-  const result = await recordRun(inputs, options);
-  if (unplayed(result).length === 0) {
+  const result = await recordRun(inputs, options, sessions && { sessions, failedLast: () => false, onEarly() {} });
+  // A checkout may have been edited since its session was opened.
+  const isAsAsked = result.pins.every((pin) => pin.digest === undefined || identities.includes(pin.digest));
+  if (isAsAsked && unplayed(result).length === 0) {
     await using folder = await RunFolder.open(out);
     folder.publish(INPUTS_FILE, digest);
   }
