@@ -191,6 +191,10 @@ pins:
       overlap: { on_session_start: suppressed }
       guard: { raise: blocks, hang: blocks, async: blocks, rival: blocks }
       arguments:
+        agent_loop_stopped: [invalidation_reason, platform, reason, session_key, telemetry_schema_version]
+        on_room_member_activity:
+          [execution_generation, kind, member_id, payload, room_id, seq, task_id, telemetry_schema_version, thread_id,
+           turn_id]
         post_api_request:
           [api_call_count, api_duration, api_mode, api_request_id, assistant_content_chars, assistant_message,
            assistant_tool_call_count, base_url, ended_at, finish_reason, first_chunk_at, message_count, moa_references,
