@@ -19,6 +19,7 @@ from .turns import REVIEW_THREAD
 
 POLL_SECONDS = 0.01
 BATCH_DEADLINE = "HERMES_CONCURRENT_TOOL_TIMEOUT_S"
+TRUST_STORE = "agent.ssl_verify:install_truststore"
 
 
 class Agents:
@@ -27,6 +28,7 @@ class Agents:
         self._agents: dict[str, Any] = {}
         self._profiles: dict[str, str] = {}
         self._histories: dict[str, Any] = {}
+        self._systems: dict[str, str] = {}
         self._databases: dict[str, Any] = {}
         self._setup_lock = threading.Lock()
 
@@ -75,6 +77,9 @@ class Agents:
     def _agent(self, session: str, profile: str, options: dict[str, Any]) -> Any:
         with self._setup_lock:
             if session not in self._agents:
+                # The CLI does this first. It replaces ssl.SSLContext, which breaks a boto3 that was imported before.
+                if has(TRUST_STORE):
+                    need(TRUST_STORE)()
                 need(f"{PLUGINS}:discover_plugins")()
                 if options.get("api_mode") == "bedrock_converse":
                     need("boto3")  # A pin may be locked without that extra.
@@ -94,6 +99,7 @@ class Agents:
     def turn(self, *, session: str, profile: str, prompt: str, system: str, options: dict[str, Any]) -> None:
         with self._host.in_profile(profile):
             agent = self._agent(session, profile, options)
+            self._systems[session] = system
             result = agent.run_conversation(prompt, system, self._histories.get(session))
             self._histories[session] = result.get("messages")
             self._title(agent, prompt, result)
@@ -121,7 +127,7 @@ class Agents:
     def compress(self, *, session: str, profile: str) -> None:
         with self._host.in_profile(profile):
             compress = member(self._agents[session], "_compress_context")
-            self._histories[session] = compress(self._histories[session], None, force=True)[0]
+            self._histories[session] = compress(self._histories[session], self._systems.get(session), force=True)[0]
 
     def settle(self) -> None:
         while "tools.async_delegation" in sys.modules and need("tools.async_delegation:active_count")():

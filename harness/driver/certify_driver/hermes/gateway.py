@@ -41,6 +41,11 @@ def _hurried(function: types.FunctionType) -> types.FunctionType:
     return types.FunctionType(function.__code__, names, function.__name__, function.__defaults__, function.__closure__)
 
 
+def _chat_of(session_key: str) -> str:
+    """A key starts with `agent:main:`, or on later pins with the adapter's profile in the place of `main`."""
+    return session_key.split(":", 2)[-1]
+
+
 class Gateway:
     """It runs once in a process."""
 
@@ -115,8 +120,9 @@ class Gateway:
 
         async def deliver() -> None:
             await adapter.handle_message(event)
-            if task := member(adapter, "_session_tasks").get(need("gateway.session:build_session_key")(source)):
-                await asyncio.wait([task])
+            chat = _chat_of(need("gateway.session:build_session_key")(source))
+            if tasks := [task for key, task in member(adapter, "_session_tasks").items() if _chat_of(key) == chat]:
+                await asyncio.wait(tasks)
 
         self._await(deliver())
         return True
