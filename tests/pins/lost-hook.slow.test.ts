@@ -42,7 +42,7 @@ test("run and diff name the hook that a commit lost", async () => {
 
   expect(await run("bad", after)).toMatchObject({
     exitCode: 1,
-    stdout: expect.stringContaining("no longer emits post_tool_call"),
+    stdout: expect.stringContaining("left out post_tool_call"),
   });
   expect(resultIn(after).findings).toContainEqual(
     expect.objectContaining({ check: "host.hooks", verdict: "fail", blame: "hermes" }),

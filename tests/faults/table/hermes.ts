@@ -196,7 +196,7 @@ export const ordinaryHermesFaults: HermesFault[] = [
     scenario: "normal/text",
     edit: ({ run }) => forget(run, ({ hook, type }) => type === "dispatch" && hook === "post_api_request"),
     check: "host.hooks",
-    message: /Hermes no longer emits post_api_request/,
+    message: /Hermes left out post_api_request/,
   },
   {
     name: "sends other arguments than those declared",
@@ -247,5 +247,15 @@ export const ordinaryHermesFaults: HermesFault[] = [
     check: "host.scenario",
     verdict: "inconclusive",
     message: /with no plugin, turn1 did not run to its end/,
+  },
+  {
+    name: "interrupts a turn that the scenario lets run",
+    scenario: "normal/text",
+    edit: ({ control }) => {
+      for (const event of control.history) if (event.type === "turn-end") event.interrupted = true;
+    },
+    check: "host.scenario",
+    verdict: "inconclusive",
+    message: /with no plugin, turn1 was interrupted/,
   },
 ];

@@ -91,7 +91,7 @@ export const hostChecks: Check[] = [
       const offered: Fact[] = hooks
         ? [{ on: "hooks", differs: listChange(hooks, declared.hooks ?? []), declare: { hooks } }]
         : [];
-      return [...offered, ...silent.map((on) => ({ on, differs: `Hermes no longer emits ${on}` }))];
+      return [...offered, ...silent.map((on) => ({ on, differs: `Hermes left out ${on} where it was due` }))];
     },
   ),
   hostCheck("arguments", "Each hook has the arguments that pins.yaml declares.", (measured, declared) =>

@@ -1,7 +1,7 @@
 import type { Evidence, Recording } from "../../../model/evidence.ts";
 import { eventsOf } from "../../../model/history.ts";
 import { nestsCalls } from "../../../model/script/nested.ts";
-import { scriptCalls } from "../../../model/script/script.ts";
+import { flatSteps, scriptCalls } from "../../../model/script/script.ts";
 import { isOfReview } from "../delivery/review.ts";
 import { ranCalls, ranTurns } from "../views.ts";
 
@@ -33,6 +33,10 @@ export function unplayed(evidence: Evidence): string | undefined {
     return stray.kind === "scripted"
       ? `Hermes spoke the ${stray.api} format, not ${script.api}`
       : `Hermes sent an ${stray.kind} request`;
+
+  const cutShort = ranTurns(evidence, control).find(({ end }) => end?.interrupted);
+  if (cutShort && !flatSteps(script.steps).some(({ kind }) => kind === "interrupt"))
+    return `${cutShort.turn.id} was interrupted, which the scenario did not ask for`;
 
   const ended = new Set(ranTurns(evidence, control).flatMap(({ turn, end }) => (end ? turn.id : [])));
   const served = new Set(wires.map(({ reply }) => reply));
