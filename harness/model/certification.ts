@@ -27,6 +27,8 @@ export interface PluginEffect {
 export interface Certification {
   /** The new pin with no plugin, under its new entry. */
   result: RunResult;
+  /** The same with the reference observer. */
+  observer: RunResult;
   /** The scenarios and checks that ran, and that the old pin's baseline lacks. */
   uncompared: string[];
   /** The limitations that only the old pin has, and those that only the new one has. */

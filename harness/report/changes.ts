@@ -1,3 +1,4 @@
+import { distinct } from "../base/group-by.ts";
 import { clip, oneLine, plural, someOf } from "../base/text.ts";
 import type { PinDiff } from "../judge/diff.ts";
 import { EFFECTS, summarise } from "../judge/diff-summary.ts";
@@ -25,9 +26,12 @@ const reasons = ({ why }: PluginEffect): string[] => [
 ];
 
 /** What the comparison leaves open, a sentence each. */
-function caveats({ result, uncompared, diff, shard }: CertifiedPin): string[] {
+function caveats({ result, observer, uncompared, diff, shard }: CertifiedPin): string[] {
   const { cells, suite, findings } = result;
   const count = (verdict: string) => findings.filter((finding) => finding.verdict === verdict).length;
+  const unmet = distinct(
+    observer.findings.flatMap(({ verdict, check }) => (verdict === "fail" || verdict === "inconclusive" ? check : [])),
+  );
   return [
     cells.length < suite.scenarios.length && `Only ${cells.length} of ${suite.scenarios.length} scenarios were run.`,
     uncompared.length > 0 &&
@@ -35,6 +39,8 @@ function caveats({ result, uncompared, diff, shard }: CertifiedPin): string[] {
     count("inconclusive") > 0 && `With no plugin, ${plural(count("inconclusive"), "check")} could not be decided.`,
     count("fail") > 0 &&
       `With no plugin, ${plural(count("fail"), "check")} failed in a way that no limitation may cover.`,
+    unmet.length > 0 &&
+      `The reference observer did not pass ${someOf(unmet, 5)}, so a change that only a ledger shows may be missing.`,
     shard && `Only shard ${shard.index} of ${shard.count} of the plugins was run.`,
   ].filter((line) => typeof line === "string");
 }

@@ -65,12 +65,13 @@ export function pinsCommand(program: Command): void {
       const certified = await certifyPin({ ...options, ref, scenarios: scenario, signal, progress }).finally(() =>
         progress.stop(),
       );
-      const { diff, result, plugins = [] } = certified;
+      const { diff, result, observer, plugins = [] } = certified;
       process.stdout.write(renderChangesForTerminal(certified));
       notify(`The entry of ${diff.after} is in ${options.pinsFile ?? "pins.yaml"}, and its baseline beside that`);
       notify(`${CHANGES_FILE} and ${DOCUMENT_FILE} are in ${options.out}`);
       const has = (...outcomes: string[]) => plugins.some(({ outcome }) => outcomes.includes(outcome));
-      const isOpen = has("inconclusive", "not-installed") || exitCodeOf(result) !== EXIT.ok;
+      const isOpen =
+        has("inconclusive", "not-installed") || [result, observer].some((run) => exitCodeOf(run) !== EXIT.ok);
       process.exitCode = diff.regressed || has("broken") ? EXIT.failed : isOpen ? EXIT.inconclusive : EXIT.ok;
     });
 

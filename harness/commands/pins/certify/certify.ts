@@ -52,13 +52,13 @@ export async function certifyPin(options: CertifyOptions): Promise<CertifiedPin>
   const catalog = writeEntry(file, draft, measurement, diff.mendedLimitations);
   const pin = catalog.pins.find((each) => each.name === draft.pin.name) as CatalogPin;
   const result = await writeResults(measurement.alone, pin);
-  await writeResults(measurement.observer, pin);
+  const observer = await writeResults(measurement.observer, pin);
   const dealt = listed?.filter((_, index) => !shard || index % shard.count === shard.index - 1);
   const plugins = dealt && (await tryPlugins(dealt, { catalog, pins, out, alone: result.findings }, shared));
 
   const fixed = onlyOf(from, pin).map(({ id }) => id);
   const told = { ...diff, mendedLimitations: diff.mendedLimitations.filter((id) => fixed.includes(id)) };
-  const certified = { result, diff: told, uncompared, fixed, added: onlyOf(pin, from), plugins, shard };
+  const certified = { result, observer, diff: told, uncompared, fixed, added: onlyOf(pin, from), plugins, shard };
   await using folder = await RunFolder.open(out);
   folder.publish(CHANGES_FILE, renderChanges(certified));
   return certified;

@@ -45,7 +45,8 @@ export async function measurePin(
   const run = { catalog, pins: [name], isRejudged: true };
   refuseMisfit(name, await runOrResume({ ...run, out, label: `Hermes ${name} with no plugin` }, shared), out);
   const observerOut = join(out, OBSERVER_DIR);
-  await runOrResume({ ...run, out: observerOut, plugin: OBSERVER, label: `Hermes ${name} with the observer` }, shared);
+  const withObserver = { ...run, out: observerOut, plugin: OBSERVER, label: `Hermes ${name} with the observer` };
+  refuseMisfit(name, await runOrResume(withObserver, shared), observerOut);
 
   const manifest = readManifest(out);
   const measured = new Map(
