@@ -53,6 +53,22 @@ export function localFolder(url: string): string | undefined {
   return existsSync(path) ? resolve(path) : undefined;
 }
 
+export const originOf = (folder: string, job: Job): Promise<string | undefined> =>
+  git(["-C", folder, "config", "--local", "--get", "remote.origin.url"], job).catch(() => undefined);
+
+/** Where other machines get a commit: for a local clone its origin, if that has the commit. */
+export async function sharedUrl(url: string, commit: string, job: Job): Promise<string> {
+  const local = localFolder(url);
+  if (!local) return withoutCredentials(url);
+  const origin = await originOf(local, job);
+  if (!origin || origin.startsWith(".")) return local;
+  const branch = await git(
+    ["-C", local, "for-each-ref", "--count=1", "--contains", commit, "refs/remotes/origin"],
+    job,
+  );
+  return branch ? withoutCredentials(origin) : local;
+}
+
 /** The folder in the cache that holds the files of one commit. Nothing else is fetched. */
 export async function fetchCommit(url: string, commit: string, job: Job): Promise<string> {
   const make = async (dir: string): Promise<null> => {

@@ -1,8 +1,7 @@
 import { dirname, relative } from "node:path";
 import { InputError } from "../../base/errors.ts";
 import type { Job } from "../../base/programs.ts";
-import { withoutCredentials } from "../../base/text.ts";
-import { localFolder } from "../../install/git.ts";
+import { sharedUrl } from "../../install/git.ts";
 import { parseReference } from "../../install/git-spec.ts";
 import { closestEntry, releaseOf } from "../../install/hermes/declared-as.ts";
 import { DISTRIBUTION } from "../../install/hermes/fork.ts";
@@ -27,7 +26,7 @@ export async function entryFor(ref: string, catalog: PinCatalog, file: string, j
   const { commit = "", version } = await fetchSource({ name: ref, host: "hermes", kind: "git", ...spec }, job);
   const name =
     commit.startsWith(spec.ref.toLowerCase()) && spec.ref.length > 6 ? commit.slice(0, 12) : nameFrom(spec.ref);
-  return { name, version, git: localFolder(spec.url) ?? withoutCredentials(spec.url), commit };
+  return { name, version, git: await sharedUrl(spec.url, commit, job), commit };
 }
 
 const nameFrom = (text: string): string => text.replace(/[^\w.+-]/g, "-").replace(/^\W+/, "") || "checkout";

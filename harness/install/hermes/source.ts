@@ -5,7 +5,7 @@ import { UnavailableError } from "../../base/errors.ts";
 import type { Job } from "../../base/programs.ts";
 import { withoutCredentials } from "../../base/text.ts";
 import type { CatalogPin } from "../../model/pins-catalog.ts";
-import { fetchCommit, git, localFolder, resolveRef } from "../git.ts";
+import { fetchCommit, localFolder, originOf, resolveRef } from "../git.ts";
 import type { GitSpec } from "../git-spec.ts";
 import { readProject, requirementsText } from "../python-project.ts";
 import type { Uv } from "../uv.ts";
@@ -79,9 +79,6 @@ async function fromRepository(name: string, spec: GitSpec, job: Job, declared?: 
   const fork = forkOf(distribution, local ? await originOf(local, job) : spec.url);
   return { ...source, name, identity: commit, commit, version, fork };
 }
-
-const originOf = (folder: string, job: Job): Promise<string | undefined> =>
-  git(["-C", folder, "config", "--local", "--get", "remote.origin.url"], job).catch(() => undefined);
 
 /** In words that reproduce it. */
 export function describeSource(request: PinRequest, commit?: string): string {
