@@ -435,6 +435,12 @@ limitations:
     checks: [guard.blocks, guard.allows]
     bound: { on: [pre_tool_call], causes: [nested], max: 1 }
 
+  - id: nested-calls-have-no-end
+    reason: From 0.20.3, a tool call that a script makes through execute_code fires no post_tool_call.
+    pins: [0.20.6, 0.21.0, 0.21.5]
+    checks: [delivery.emitted]
+    bound: { on: [post_tool_call], causes: [nested], max: 20 }
+
   - id: later-profile-unguarded
     reason: A guard that only a later profile enables is never loaded, and so blocks nothing.
     pins: [0.19.0]
