@@ -2,6 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Behaviour } from "../../../harness/model/behaviour.ts";
 import type { Evidence } from "../../../harness/model/evidence.ts";
+import { eventsOf } from "../../../harness/model/history.ts";
 
 /** Something that Hermes really does, judged by a declaration of the pin that does not own up to it. */
 export interface HermesFault {
@@ -257,5 +258,16 @@ export const ordinaryHermesFaults: HermesFault[] = [
     check: "host.scenario",
     verdict: "inconclusive",
     message: /with no plugin, turn1 was interrupted/,
+  },
+  {
+    name: "works in another folder than the scenario's",
+    scenario: "normal/tools",
+    edit: ({ control }) => {
+      for (const { toolResults = {} } of eventsOf(control.history, "wire"))
+        for (const call of Object.keys(toolResults)) toolResults[call] = '{"not_found": true}';
+    },
+    check: "host.scenario",
+    verdict: "inconclusive",
+    message: /with no plugin, Hermes looked for \S+ elsewhere/,
   },
 ];

@@ -1,9 +1,10 @@
+import { basename } from "node:path";
 import type { Evidence, Recording } from "../../../model/evidence.ts";
 import { eventsOf } from "../../../model/history.ts";
 import { nestsCalls } from "../../../model/script/nested.ts";
 import { flatSteps, scriptCalls } from "../../../model/script/script.ts";
 import { isOfReview } from "../delivery/review.ts";
-import { ranCalls, ranTurns } from "../views.ts";
+import { ranCalls, ranTurns, resultsOf } from "../views.ts";
 
 /** Why an execution stopped before its last step, if it did. */
 export function stoppedEarly({ history }: Recording): string | undefined {
@@ -54,6 +55,8 @@ export function unplayed(evidence: Evidence): string | undefined {
   );
   const idle = mustRun.find(({ call }) => !ran.has(call.id));
   if (idle) return `the tool ${idle.call.tool} never ran; it may need a key or a program that the sandbox lacks`;
+  const lost = lostFile(evidence);
+  if (lost) return `Hermes looked for ${lost} elsewhere than in the scenario's working folder`;
   const has = (type: "approval" | "nested-call"): boolean => eventsOf(control.history, type).length > 0;
   if (script.steps.some(({ kind }) => kind === "approvals") && !has("approval")) return "Hermes asked for no approval";
   const nests = scriptCalls(script).some(({ call }) => nestsCalls(call));
@@ -62,4 +65,15 @@ export function unplayed(evidence: Evidence): string | undefined {
     return "the script made no tool call";
   const summarises = script.steps.some(({ kind }) => kind === "compress");
   return summarises && !wires.some(({ kind }) => kind === "auxiliary") ? "Hermes asked for no summary" : undefined;
+}
+
+/** A file that the scenario put there, and that a call which should succeed did not find. */
+function lostFile({ script, control }: Evidence): string | undefined {
+  const results = resultsOf(control);
+  const missed = scriptCalls(script).filter(
+    ({ call }) => call.outcome === "ok" && results.get(call.id)?.includes('"not_found": true'),
+  );
+  return script.files
+    .map(({ path }) => basename(path))
+    .find((name) => missed.some(({ call }) => call.argumentsText.includes(name)));
 }
