@@ -54,8 +54,17 @@ test("a stale limitation is a fix", () => {
   const before = run({}, [everywhere("guard.blocks", { verdict: "limited", limitations: ["old"] })], { applied });
   const stale = aFinding({ scenario: "*", check: "host.limitations", verdict: "fail", limitations: ["old"] });
   expect(changes(before, run({}, [everywhere("guard.blocks"), [stale]]))).toEqual([
-    "better: the limitation old is fixed: Why.",
+    "better: the limitation old is fixed. It said: Why.",
   ]);
+});
+
+test("a limitation that is needed in fewer places is told by its reason", () => {
+  const applied = [
+    { id: "old", reason: "Why.", checks: [], bound: { on: [], max: 1 }, owner: "hermes" as const, covered: 3 },
+  ];
+  const limited = everywhere("guard.blocks", { verdict: "limited", limitations: ["old"] });
+  const fewer = [limited.slice(0, 1), everywhere("guard.blocks").slice(1)];
+  expect(changes(run({}, [limited], { applied }), run({}, fewer, { applied }))).toEqual(["better: no longer so: Why."]);
 });
 
 test("a plugin that no longer loads is one regression, however many checks go with it", () => {

@@ -66,12 +66,23 @@ function mendedSign({ limitations }: PinDiff, id: string): Sign {
   return {
     key: `mended ${id}`,
     effect: "better",
-    message: `the limitation ${id} is fixed${reason ? `: ${reason}` : ""}`,
+    message: `the limitation ${id} is fixed${reason ? `. It said: ${reason}` : ""}`,
   };
 }
 
+function mendedSigns({ check, before, gaps: [gap] }: VerdictChange, diff: PinDiff): Sign[] {
+  const gone = (key: string, what = ""): Sign => ({ key, effect: "better", message: `no longer so: ${what}` });
+  const ids = before?.verdict === "limited" ? (before.limitations ?? []) : [];
+  const signs = ids.flatMap((id) => {
+    if (diff.mendedLimitations.includes(id)) return mendedSign(diff, id);
+    const reason = diff.limitations.find((each) => each.id === id)?.reason;
+    return reason ? gone(`mended ${id}`, reason) : [];
+  });
+  return signs.length > 0 ? signs : [gone(`mended ${check} ${gap?.cause}`, gap ? describeGap(gap) : before?.message)];
+}
+
 function signsOf(verdict: VerdictChange, diff: PinDiff, behaviour: Map<BehaviourChange, Sign>): Sign[] {
-  const { kind, check, before, after, gaps } = verdict;
+  const { kind, before, after, gaps } = verdict;
   const step = `${before?.verdict ?? "not run"} -> ${after?.verdict ?? "not run"}`;
   if (kind === "declaration") {
     const isTold = diff.behaviour.length + diff.mendedLimitations.length > 0;
@@ -86,12 +97,7 @@ function signsOf(verdict: VerdictChange, diff: PinDiff, behaviour: Map<Behaviour
     return [{ key: message, effect: isRegression(verdict) ? "worse" : "other", message, verdict }];
   }
   if (kind === "other") return [{ key: step, effect: "other", message: step, verdict }];
-  if (kind === "mended") {
-    const ids = before?.limitations?.filter((id) => diff.mendedLimitations.includes(id)) ?? [];
-    if (ids.length > 0) return ids.map((id) => ({ ...mendedSign(diff, id), verdict }));
-    const message = `no longer so: ${gaps[0] ? describeGap(gaps[0]) : before?.message}`;
-    return [{ key: `mended ${check}`, effect: "better", message, verdict }];
-  }
+  if (kind === "mended") return mendedSigns(verdict, diff).map((sign) => ({ ...sign, verdict }));
   const effect = isRegression(verdict) ? "worse" : "inconclusive";
   if (!after) {
     // A scenario that could not be played, or a plugin that did not load, takes every other check with it.

@@ -123,7 +123,10 @@ export function diffSides(before: Side, after: Side): PinDiff {
         ]
       : [];
   const mended = mendedLimitations(earlier, later);
-  const named = new Set([...mended, ...verdicts.flatMap((change) => change.after?.limitations ?? [])]);
+  const named = new Set([
+    ...mended,
+    ...verdicts.flatMap((change) => (change.kind === "mended" ? change.before : change.after)?.limitations ?? []),
+  ]);
   return {
     before: before.pin?.name ?? null,
     after: after.pin?.name ?? null,

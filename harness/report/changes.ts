@@ -1,8 +1,9 @@
 import { distinct } from "../base/group-by.ts";
 import { clip, oneLine, plural, someOf } from "../base/text.ts";
 import type { PinDiff } from "../judge/diff.ts";
-import { EFFECTS, summarise } from "../judge/diff-summary.ts";
+import { type Change, EFFECTS, summarise } from "../judge/diff-summary.ts";
 import { type Certification, PLUGIN_OUTCOMES, type PluginEffect } from "../model/certification.ts";
+import type { RunResult } from "../model/result.ts";
 import { EFFECT_TITLES, renderDiff, whereSeen } from "./diff.ts";
 import { blocks, bullets, code, codes, prose, section, table, text } from "./markdown-syntax.ts";
 
@@ -24,6 +25,12 @@ const reasons = ({ why }: PluginEffect): string[] => [
   ...why.slice(0, MOST_REASONS).map((one) => clip(oneLine(one), REASON_LENGTH)),
   ...(why.length > MOST_REASONS ? [`and ${why.length - MOST_REASONS} more`] : []),
 ];
+
+/** A change that one scenario alone shows is a matter of what that scenario does. */
+function circumstance({ scenarios }: Change, { suite }: RunResult): string {
+  const only = scenarios.length === 1 && suite.scenarios.find(({ id }) => id === scenarios[0]);
+  return only ? `: ${only.title}` : "";
+}
 
 /** What the comparison leaves open, a sentence each. */
 function caveats({ result, observer, uncompared, diff, shard }: CertifiedPin): string[] {
@@ -54,7 +61,7 @@ export function renderChanges(certified: CertifiedPin): string {
       .filter((change) => change.effect === effect)
       .map((change) => [
         prose(change.message.replace(/\.?$/, ".")),
-        change.checks.length > 0 && `*Seen by ${text(whereSeen(change))}.*`,
+        change.checks.length > 0 && `*Seen by ${text(whereSeen(change) + circumstance(change, result))}.*`,
       ]);
     return section(2, EFFECT_TITLES[effect], bullets(items.map((parts) => parts.filter(Boolean).join(" "))));
   });
