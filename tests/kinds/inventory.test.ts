@@ -30,6 +30,39 @@ test("a tool, both kinds of command and a skill are called", async () => {
   expect(result.findings).toContainEqual(expect.objectContaining({ check: "expect.results", verdict: "pass" }));
 });
 
+test("each item that Hermes could not use is named, and those beside it still work", async () => {
+  const faulty = `    ctx.register_tool("not_async", "words", SCHEMA, count, is_async=True)
+    ctx.register_tool("no_handler", "words", SCHEMA, None)
+    ctx.register_tool("wrapped", "words", {"type": "function", "function": SCHEMA}, count)
+    ctx.register_tool("bare", "words", SCHEMA["parameters"], lambda args, **_: "{}")
+    ctx.register_command("quits", lambda text: __import__("sys").exit(1))
+    ctx.register_cli_command("later", "Never runs", set_up, lambda args: __import__("asyncio").sleep(0))
+    ctx.register_cli_command("status", "Hermes has one", set_up, print)
+    ctx.register_skill(`;
+  const { pins } = await run(twin("kit", ["    ctx.register_skill(", faulty]), [
+    "kinds/tools",
+    "kinds/commands",
+    "kinds/cli",
+  ]);
+  const reasons = pins[0].inventory.map(({ kind, name, state, reason = "" }) => [
+    `${kind}:${name}`,
+    `${state} ${reason}`,
+  ]);
+  expect(Object.fromEntries(reasons)).toMatchObject({
+    "cli_command:count": "worked ",
+    "cli_command:later": expect.stringMatching(/^failed .*does not await/),
+    "cli_command:status": expect.stringMatching(/^refused `hermes status` is a command of its own/),
+    "command:count": "worked ",
+    "command:quits": expect.stringMatching(/^failed raised SystemExit/),
+    "tool:bare": expect.stringMatching(/^failed has its arguments under `properties`/),
+    "tool:count_words": "worked ",
+    "tool:no_handler": expect.stringMatching(/^failed cannot be called/),
+    "tool:not_async": expect.stringMatching(/^failed .*cannot await/),
+    "tool:wrapped": expect.stringMatching(/^failed has its arguments under `function`/),
+  });
+  expect(pins[0].status).toBe("failed");
+});
+
 test("a made-up call starts no program and changes nothing outside, and withholds the certificate until it is waived", async () => {
   const outside = folder();
   const attempts = {
@@ -41,7 +74,11 @@ test("a made-up call starts no program and changes nothing outside, and withhold
     ([name, code]) => `    ctx.register_tool("${name}", "words", SCHEMA, lambda args, **_: str(${code}))\n`,
   );
   const out = folder();
-  const result = await run(twin("kit", ["    ctx.register_tool", `${tools.join("")}    ctx.register_tool`]), ["kinds/tools"], out);
+  const result = await run(
+    twin("kit", ["    ctx.register_tool", `${tools.join("")}    ctx.register_tool`]),
+    ["kinds/tools"],
+    out,
+  );
   expect(Object.keys(attempts).filter((name) => existsSync(join(outside, name)))).toEqual([]);
   expect(troubles(result.findings).map(describeFinding)).toEqual([
     expect.stringMatching(/inventory.called inconclusive plugin: tool:parses raised on made-up input: ValueError/),

@@ -1,7 +1,11 @@
+import { dirname, join } from "node:path";
 import { afterAll, describe, expect, test } from "vitest";
+import { libraryFolder } from "../../harness/install/distributions.ts";
+import type { Recording } from "../../harness/model/evidence.ts";
 import { eventsOf } from "../../harness/model/history.ts";
 import { describeFinding, judge, REAL_PIN, Rig, troubles } from "../faults/rig.ts";
 import { folders } from "../pins/fixtures.ts";
+import { hermesPython } from "../support/hermes-python.ts";
 import { twin } from "./twins.ts";
 
 const folder = folders();
@@ -24,6 +28,16 @@ describe.concurrent("a memory provider", () => {
     expect(found.map(describeFinding)).toEqual([
       expect.stringMatching(/load.loads fail plugin: .*loads that in its place/),
     ]);
+  });
+
+  test("that ships with Hermes is not loaded by its control", async () => {
+    const site = join(libraryFolder(dirname(dirname(await hermesPython(REAL_PIN)))), "site-packages");
+    const bundled = join(site, "plugins", "memory", "holographic");
+    const evidence = await rig.record("normal/text", REAL_PIN, bundled);
+    const hasStore = ({ files }: Recording): boolean => files.some(({ path }) => path === "hermes/memory_store.db");
+    expect([evidence.run, evidence.control].map(hasStore)).toEqual([true, false]);
+    // Its store really is open to all.
+    expect(troubles(judge(evidence))).toMatchObject([{ check: "privacy.permissions" }]);
   });
 
   test("does not pass if it was selected and never seen to load", async () => {
@@ -65,6 +79,11 @@ describe.concurrent("a memory provider", () => {
       /load.signatures fail plugin: .*on_delegation cannot be called/,
     ],
     [
+      "has an async method, which Hermes never runs",
+      ["def sync_turn", "async def sync_turn"],
+      /inventory.answers fail plugin: .*sync_turn answered .*that Hermes does not await/,
+    ],
+    [
       "registers a hook that its loader drops",
       ["    ctx.register_m", '    ctx.register_hook("post_llm_call", print)\n    ctx.register_m'],
       /load.accepted fail plugin: post_llm_call: .*drops a memory provider's hooks/,
@@ -103,6 +122,12 @@ describe.concurrent("a context engine", () => {
       "kinds/context-engine",
       ['"role": "user", ', ""],
       /inventory.answers fail plugin: .*compress answered with the wrong type/,
+    ],
+    [
+      "leaves a tool call without its result",
+      "kinds/context-engine",
+      ["messages[-1]", "messages[1]"],
+      /inventory.answers fail plugin: .*compress answered .*a tool call has no result/,
     ],
     [
       "raises where Hermes does not catch it",

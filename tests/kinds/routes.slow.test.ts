@@ -1,5 +1,5 @@
-import { afterAll, describe, expect, test } from "vitest";
-import { exitCodeOf, runSuite } from "../../harness/index.ts";
+import { afterAll, expect, test } from "vitest";
+import { runSuite } from "../../harness/index.ts";
 import { eventsOf } from "../../harness/model/history.ts";
 import { describeFinding, judge, REAL_PIN, Rig, troubles } from "../faults/rig.ts";
 import type { Edit } from "../faults/variation.ts";
@@ -14,24 +14,8 @@ afterAll(() => rig.close());
 const run = (files: Record<string, string>, scenarios: string[]) =>
   runSuite({ plugin: folder(files), pins: [REAL_PIN], scenarios, out: folder(), jobs: 2 });
 
-describe("a correct plugin has all that it offers used, with no waiver", () => {
-  test.each([
-    ["pigeon", "gateway/platform*", 1],
-    ["services", "kinds/providers", 10],
-    ["acme", "kinds/model-provider*", 1],
-    ["alarm", "kinds/providers", 1],
-    ["board", "kinds/dashboard", 3],
-  ])("%s", async (name, scenario, items) => {
-    const result = await run(twin(name), ["normal/text", scenario]);
-    expect(troubles(result.findings).map(describeFinding)).toEqual([]);
-    expect(result.pins[0].inventory.map(({ state }) => state)).toEqual(Array(items).fill("worked"));
-    expect(exitCodeOf(result)).toBe(0);
-  });
-});
-
 const SCENARIOS = {
   pigeon: "gateway/platform",
-  services: "kinds/providers",
   acme: "kinds/model-provider",
   board: "kinds/dashboard",
 };
@@ -50,20 +34,16 @@ test.concurrent.for<[string, keyof typeof SCENARIOS, Edit[], RegExp[]]>([
     [/inventory.answers fail plugin: .*send answered with the wrong type/],
   ],
   [
+    "a connect that is not async fails",
+    "pigeon",
+    [["async def connect", "def connect"]],
+    [/inventory.answers fail plugin: .*connect answered .*that Hermes cannot await/],
+  ],
+  [
     "a platform with no service is inconclusive",
     "pigeon",
     [["self._mark_connected()\n        return True", "return False"]],
     [/inventory.platform inconclusive plugin: the platform pigeon could not connect/],
-  ],
-  [
-    "providers that Hermes cannot use fail",
-    "services",
-    [
-      ["def search(self, query, limit=5)", "def search(self, query)"],
-      ['{"success": True, "image": "blank.png"}', '"blank.png"'],
-      ["def transcribe", "async def transcribe"],
-    ],
-    [/load.signatures fail plugin: .*search cannot be called/, /inventory.answers fail plugin: .*finder.*painter.*ear/],
   ],
   [
     "a model provider whose method raises fails",
@@ -86,6 +66,16 @@ test.concurrent.for<[string, keyof typeof SCENARIOS, Edit[], RegExp[]]>([
 ])("%s", async ([, name, edits, messages], { expect }) => {
   const found = troubles(judge(await rig.record(SCENARIOS[name], REAL_PIN, folder(twin(name, ...edits)))));
   expect(found.map(describeFinding)).toEqual(messages.map((message) => expect.stringMatching(message)));
+});
+
+test("a model provider is not blamed for what Hermes logs of the hosts that it cannot reach", async () => {
+  // Hermes asks for this provider's prices, whoever registered it.
+  const files = twin("acme", ['name="acme"', 'name="openrouter"']);
+  const evidence = await rig.record("kinds/model-provider", REAL_PIN, folder(files));
+  expect(eventsOf(evidence.run.history, "logged").map(({ message }) => message)).toContainEqual(
+    expect.stringMatching(/from OpenRouter/),
+  );
+  expect(troubles(judge(evidence)).map(describeFinding)).toEqual([]);
 });
 
 test("a model provider that cannot be imported fails to load", async () => {

@@ -16,6 +16,8 @@ from .protocol.child import Setup
 
 Function = Callable[..., Any]
 Accepts = Callable[[Any], bool]
+# Whether Hermes awaits what a function returns.
+Awaits = Literal["never", "if-it-can", "always"]
 MAX_TEXT_CHARACTERS = 4000
 
 _numbers = itertools.count(1)
@@ -23,6 +25,10 @@ _numbers = itertools.count(1)
 _names: dict[int, str] = {}
 _setup: Setup
 _profile: Callable[[], str]
+
+
+class Unusable(Exception):
+    """An `accepts` raises this to say what is wrong with a result."""
 
 
 def install(setup: Setup, profile: Callable[[], str]) -> None:
@@ -58,6 +64,7 @@ def _cannot_take(function: Function, args: tuple[Any, ...], kwargs: dict[str, An
 class _Call:
     def __init__(self, kind: str, name: str, method: str | None, given: object, accepts: Accepts | None) -> None:
         self._id, self._accepts = f"{_setup['process']}.call{next(_numbers)}", accepts
+        self._may_exit = kind == "cli_command"
         self._restrained = not {kind, f"{kind}:{name}"}.isdisjoint(_setup["restrained"])
         canaries = list(dict.fromkeys(payloads.CANARY.findall(payloads.text_of(given))))
         thread = threading.current_thread().name
@@ -75,15 +82,20 @@ class _Call:
             call=self._id, outcome=outcome, wall_ms=round((time.perf_counter() - self._start) * 1000, 3), **more
         )
 
+    def unusable(self, result: object, why: str = "") -> None:
+        self._end("wrong-type", detail=f"{type(result).__name__} {why or payloads.text_of(result)[:100]}")
+
     def returned(self, result: object) -> None:
-        if self._accepts and not self._accepts(result):
-            self._end("wrong-type", detail=f"{type(result).__name__} {payloads.text_of(result)[:100]}")
-        else:
-            self._end("returned", detail=result[:MAX_TEXT_CHARACTERS] if isinstance(result, str) else None)
+        try:
+            if self._accepts and not self._accepts(result):
+                return self.unusable(result)
+        except Unusable as why:
+            return self.unusable(result, str(why))
+        self._end("returned", detail=result[:MAX_TEXT_CHARACTERS] if isinstance(result, str) else None)
 
     def raised(self, error: BaseException, uncallable: bool = False) -> None:
-        # A command ends by SystemExit, and a task by being cancelled.
-        if not isinstance(error, Exception):
+        # A program ends by SystemExit, and a task by being cancelled.
+        if not isinstance(error, Exception) and (self._may_exit or not isinstance(error, SystemExit)):
             return self._end("returned", errors=list(_classes(error)))
         detail = commands.error_text(error)[:MAX_TEXT_CHARACTERS]
         self._end(
@@ -130,7 +142,7 @@ def watched(
     *,
     method: str | None = None,
     accepts: Accepts | None = None,
-    awaits: bool = True,
+    awaits: Awaits = "if-it-can",
 ) -> Function:
     """`name` may be worked out from the arguments. `accepts` says whether Hermes can use a result."""
     if getattr(function, "certify_watched", False):
@@ -146,9 +158,14 @@ def watched(
         except BaseException as error:
             call.raised(error, isinstance(error, TypeError) and _cannot_take(function, args, kwargs))
             raise
-        if awaits and inspect.iscoroutine(result):
-            return call.awaited(result)
-        call.returned(result)
+        if inspect.iscoroutine(result):
+            if awaits != "never":
+                return call.awaited(result)
+            call.unusable(result, "that Hermes does not await")
+        elif awaits == "always" and not inspect.isawaitable(result):
+            call.unusable(result, "that Hermes cannot await")
+        else:
+            call.returned(result)
         return result
 
     @functools.wraps(function, updated=())
@@ -156,7 +173,7 @@ def watched(
         return await wrapper(*args, **kwargs)
 
     # Hermes asks whether some functions are coroutine functions.
-    chosen: Any = coroutine if awaits and inspect.iscoroutinefunction(function) else wrapper
+    chosen: Any = coroutine if awaits != "never" and inspect.iscoroutinefunction(function) else wrapper
     chosen.certify_watched = True
     return cast(Function, chosen)
 
@@ -180,4 +197,7 @@ def watch_methods(kind: str, name: str, provider: object, base: type, accepts: M
     _names[id(provider)] = name
     for owner, method, function in overrides(provider, base):
         named = functools.partial(_name_of, name)
-        setattr(owner, method, watched(kind, named, function, method=method, accepts=accepts.get(method)))
+        awaits: Awaits = "always" if inspect.iscoroutinefunction(getattr(base, method)) else "never"
+        setattr(
+            owner, method, watched(kind, named, function, method=method, accepts=accepts.get(method), awaits=awaits)
+        )

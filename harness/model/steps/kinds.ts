@@ -46,7 +46,8 @@ export const kindsSteps = {
     writer.startsHermes();
     const given = (writer.contract.examples ?? []).flatMap(({ cli, expect }): CommandCall[] => {
       const [name = "", ...words] = cliWords(cli ?? "");
-      return cli ? [{ name, words, expect }] : [];
+      const isOwn = writer.inventory.items.some((item) => item.kind === "cli_command" && item.name === name);
+      return isOwn ? [{ name, words, expect }] : [];
     });
     const names = given.map(({ name }) => name);
     const others = uncalled("cli_command", names, writer).map(

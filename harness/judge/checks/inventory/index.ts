@@ -5,6 +5,7 @@ import { labelOf } from "../../../model/inventory.ts";
 import { type Check, judged } from "../check.ts";
 import { placesOf } from "../views.ts";
 import { nameOfCall, ownCallsOf } from "./calls.ts";
+import { misplacedSchemas } from "./schemas.ts";
 
 const REMEDIES = {
   uncallable: "Take what Hermes sends: give the function `**kwargs`, and Hermes's own positional parameters.",
@@ -12,7 +13,12 @@ const REMEDIES = {
   raised: "Fix the error, or catch it and answer with an error of the plugin's own.",
 };
 
-const AWAITED = "Hermes does not await it. Make it a plain function, or register a tool with `is_async=True`.";
+/** For a wrong answer, by what the driver says of it. */
+const MORE_EXACTLY: [RegExp, string][] = [
+  [/^coroutine/, "Hermes does not await it. Make it a plain function, or register a tool with `is_async=True`."],
+  [/that Hermes cannot await$/, "Hermes awaits it. Write it with `async def`."],
+  [/^list (in which|that has no)/, "Return at least one message, and keep or drop each tool call with its result."],
+];
 
 const answers: Check = {
   id: "inventory.answers",
@@ -26,6 +32,7 @@ const answers: Check = {
     const gaps = [...groupBy(failed, ({ call }) => `${labelOf(call)} ${call.method}`).values()].map((alike): Gap => {
       const [{ call, end, reason }] = alike;
       const cause = end?.outcome as keyof typeof REMEDIES;
+      const exact = cause === "wrong-type" ? MORE_EXACTLY.find(([text]) => text.test(end?.detail ?? "")) : undefined;
       return {
         on: labelOf(call),
         cause,
@@ -33,7 +40,7 @@ const answers: Check = {
         blame: "plugin",
         seen: `${nameOfCall(call)} ${reason}`,
         events: alike.flatMap((each) => placesOf(each.call, each.end)),
-        remedy: cause === "wrong-type" && end?.detail?.includes("coroutine") ? AWAITED : REMEDIES[cause],
+        remedy: exact?.[1] ?? REMEDIES[cause],
       };
     });
     return judged(
@@ -47,9 +54,10 @@ const answers: Check = {
 const requests: Check = {
   id: "inventory.requests",
   needs: ["working-storage"],
-  proves: "A real provider would accept the plugin's tool schemas, and the messages that it makes.",
+  proves: "A real provider would accept and understand the plugin's tool schemas, and the messages that it makes.",
   remedy: "Fix the schema or the message. A provider refuses the whole request, so every turn that has it fails.",
-  observe({ run, script, subject }) {
+  observe(evidence) {
+    const { run, script, subject } = evidence;
     const wires = eventsOf(run.history, "wire");
     const refused = wires.filter(({ kind }) => kind === "refused");
     const hasPart = Object.keys(script.ownTools ?? {}).length > 0 || eventsOf(run.history, "call").length > 0;
@@ -62,6 +70,18 @@ const requests: Check = {
         seen: `the provider refused the request: ${refusal?.reason}`,
         events: [seq],
       }),
+    );
+    gaps.push(
+      ...misplacedSchemas(evidence).map(
+        ({ name, reason, seq }): Gap => ({
+          on: `tool:${name}`,
+          id: name,
+          blame: "plugin",
+          seen: `the tool ${reason}`,
+          events: [seq],
+          remedy: "Give `register_tool` a schema of the form { name, description, parameters }, with no wrapper.",
+        }),
+      ),
     );
     return judged("the provider took every request", [{ on: "messages" }, ...gaps.map(({ on }) => ({ on }))], gaps);
   },

@@ -8,6 +8,7 @@ import { declaredItems } from "../load/offers.ts";
 import { routesUses } from "../routes/index.ts";
 import { callbacksOf, endOf, registrationsOf, resultsOf, storageFaultAt } from "../views.ts";
 import { ownCallsOf } from "./calls.ts";
+import { misplacedSchemas } from "./schemas.ts";
 
 function registered(evidence: Evidence): Use[] {
   const { history } = evidence.run;
@@ -80,6 +81,7 @@ function faults(evidence: Evidence): Use[] {
     ...eventsOf(history, "override").flatMap((each) =>
       each.problem ? failed(each, `${each.method} cannot be called: ${each.problem}`) : [],
     ),
+    ...misplacedSchemas(evidence).map(({ name, reason }) => failed({ kind: "tool", name }, reason)),
     ...eventsOf(history, "wire").flatMap(({ refusal }) =>
       refusal?.tool
         ? failed({ kind: "tool", name: refusal.tool }, `has a schema that providers refuse: ${refusal.reason}`)

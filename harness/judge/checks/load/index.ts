@@ -29,6 +29,10 @@ const TOO_NEW =
 /** By what the error says. Any other error may come of something that the plugin lacks. */
 const REMEDIES: [RegExp, string][] = [
   [/The entry point must name/, "In pyproject.toml, let the entry point name the module, with no `:register`."],
+  [
+    /not found in bundled or user plugins/,
+    "This pin loads memory providers only from folders. Give it the plugin's folder.",
+  ],
   [/loads that in its place/, "Give the plugin a name that none of Hermes's own providers has."],
   [/PluginContext\b/, "This pin's `ctx` does not take that call. Leave it out, or first ask whether the pin has it."],
   [/\(\S+\.py, line \d+\)/, "Fix the syntax error."],
@@ -113,7 +117,8 @@ const loads: Check = {
 };
 
 const ONLY_PATCHES =
-  "If patching Hermes is all that it is meant to do, declare that as a limitation: no check can tell if a patch works.";
+  "No check can tell if a patch works. If patching is all that it is meant to do, write this limitation by hand: " +
+  "{ id: only-patches, reason: WHY, checks: [load.registers], bound: { on: [register], max: 1 } }";
 
 const registers: Check = {
   id: "load.registers",

@@ -19,8 +19,22 @@ CALLERS = [
 ROLES = ("system", "developer", "user", "assistant", "tool")
 
 
+def _is_message(value: object) -> bool:
+    return isinstance(value, dict) and value.get("role") in ROLES and isinstance(value.get("tool_calls") or [], list)
+
+
 def _is_conversation(messages: object) -> bool:
-    return isinstance(messages, list) and all(isinstance(each, dict) and each.get("role") in ROLES for each in messages)
+    if not isinstance(messages, list) or not all(_is_message(each) for each in messages):
+        return False
+    if not messages:
+        raise calls.Unusable("that has no message")
+    asked = [call.get("id") for each in messages for call in each.get("tool_calls") or [] if isinstance(call, dict)]
+    answered = [each.get("tool_call_id") for each in messages if each["role"] == "tool"]
+    if any(call not in answered for call in asked):
+        raise calls.Unusable("in which a tool call has no result")
+    if any(call not in asked for call in answered):
+        raise calls.Unusable("in which a tool's result has no call")
+    return True
 
 
 def install(host: HermesHost) -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import filecmp
 import functools
 from collections.abc import Callable
 from pathlib import Path
@@ -14,6 +13,7 @@ from ...protocol import host as report
 from .. import call_sites, logs
 from ..host import HermesHost
 from ..internals import AfterImport, around, need
+from .bundled import adopt
 from .tools import is_tool_result, tool_detail
 
 KIND = "memory_provider"
@@ -40,7 +40,7 @@ def watch_tools(host: HermesHost, provider: object, base: type, toolset: str) ->
 
     for owner, method, function in calls.overrides(provider, base):
         if method == "handle_tool_call":
-            setattr(owner, method, calls.watched("tool", name_of, function, accepts=is_tool_result))
+            setattr(owner, method, calls.watched("tool", name_of, function, accepts=is_tool_result, awaits="never"))
         elif method == "get_tool_schemas" and not getattr(function, "certify_watched", False):
             around(owner, method, listed)
 
@@ -101,15 +101,9 @@ class Memory:
         return Path(self._host.home(), "plugins", name).exists() or self._host.setup["packagesDir"] is not None
 
     def _is_shadowed(self, name: str) -> bool:
-        """A provider that ships with Hermes comes first. If it has the very same code, it is the plugin."""
+        """A provider that ships with Hermes comes first."""
         found, own = need(f"{LOADER}:find_provider_dir")(name), Path(self._host.home(), "plugins", name)
-        if found is None or not own.exists() or found == own:
-            return False
-        code = [str(file.relative_to(own)) for file in own.rglob("*.py")]
-        if filecmp.cmpfiles(own, found, code, shallow=False)[0] != code:
-            return True
-        ownership.install([*self._host.setup["pluginRoots"], str(found)])
-        return False
+        return found is not None and own.exists() and found != own and not adopt(self._host, own, found)
 
     def _watch(self, plugin: str, provider: Any) -> None:
         base, name = need("agent.memory_provider:MemoryProvider"), str(getattr(provider, "name", plugin))

@@ -48,7 +48,9 @@ def _watch_adapter(name: str, adapter: Any) -> None:
     }
     # Hermes tries other methods with several signatures, and goes on without those that fail.
     for method in ("connect", "disconnect", "send"):
-        watched = calls.watched(KIND, name, getattr(adapter, method), method=method, accepts=accepts.get(method))
+        watched = calls.watched(
+            KIND, name, getattr(adapter, method), method=method, accepts=accepts.get(method), awaits="always"
+        )
         setattr(adapter, method, watched)
     _report(name, adapter, "connect")
     _report(name, adapter, "send")
@@ -66,7 +68,9 @@ def _watch_factory(registration: Registration) -> None:
         return result is None or isinstance(result, need(f"{BASE}:BasePlatformAdapter"))
 
     # With all its settings, a factory that raises has no excuse.
-    watched = calls.watched(KIND, name, factory, method="adapter_factory" if unset else "setup", accepts=is_adapter)
+    watched = calls.watched(
+        KIND, name, factory, method="adapter_factory" if unset else "setup", accepts=is_adapter, awaits="never"
+    )
 
     @functools.wraps(factory, updated=())
     def build(*args: Any, **kwargs: Any) -> Any:
@@ -78,7 +82,7 @@ def _watch_factory(registration: Registration) -> None:
     arguments["adapter_factory"] = build
     for check in ("check_fn", "validate_config"):
         if callable(arguments.get(check)):
-            arguments[check] = calls.watched(KIND, name, arguments[check], method=check)
+            arguments[check] = calls.watched(KIND, name, arguments[check], method=check, awaits="never")
 
 
 def _leave_locks_to_hermes(status: Any) -> None:

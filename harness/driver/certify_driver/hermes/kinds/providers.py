@@ -58,7 +58,7 @@ METHODS: dict[str, dict[str, calls.Accepts]] = {
     },
     "context_reference": {"expand": _is_text},
 }
-AWAITED = {"extract", "expand"}
+AWAITED: dict[str, calls.Awaits] = {"extract": "if-it-can", "expand": "always"}
 # By kind: its base class, and the module that calls it.
 CALLERS = {
     "web_search_provider": ("agent.web_search_provider:WebSearchProvider", "tools.web_tools"),
@@ -72,8 +72,8 @@ def watch_object(kind: str, name: str, provider: Any, methods: Mapping[str, call
     """On the object, since a provider may inherit the method that does its work."""
     for method, accepts in methods.items():
         if callable(function := getattr(provider, method, None)):
-            watched = calls.watched(kind, name, function, method=method, accepts=accepts, awaits=method in AWAITED)
-            vars(provider)[method] = watched
+            awaits = AWAITED.get(method, "never")
+            vars(provider)[method] = calls.watched(kind, name, function, method=method, accepts=accepts, awaits=awaits)
 
 
 def _watch_provider(registration: Registration) -> None:
@@ -84,15 +84,17 @@ def _watch_provider(registration: Registration) -> None:
     watch_object(kind, name, provider, METHODS[kind])
 
 
-def _watch_function(parameter: str, accepts: calls.Accepts | None, registration: Registration) -> None:
+def _watch_function(
+    parameter: str, accepts: calls.Accepts | None, awaits: calls.Awaits, registration: Registration
+) -> None:
     if callable(function := registration.arguments.get(parameter)):
         registration.arguments[parameter] = calls.watched(
-            registration.kind, registration.name, function, accepts=accepts
+            registration.kind, registration.name, function, accepts=accepts, awaits=awaits
         )
 
 
 def install(_: HermesHost) -> None:
     after.update(dict.fromkeys(METHODS, _watch_provider))
     is_decision = _is_a("hermes_cli.approval_transport:ApprovalDecision")
-    before["approval_transport"] = functools.partial(_watch_function, "present_fn", is_decision)
-    before["slack_action_handler"] = functools.partial(_watch_function, "callback", None)
+    before["approval_transport"] = functools.partial(_watch_function, "present_fn", is_decision, "if-it-can")
+    before["slack_action_handler"] = functools.partial(_watch_function, "callback", None, "always")

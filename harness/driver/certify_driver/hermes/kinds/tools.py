@@ -29,9 +29,10 @@ def _tool(registration: Registration) -> None:
     """The handler is replaced only now: Hermes decides by its module whether it may override a tool."""
     entry = need("tools.registry:registry.get_entry")(registration.name)
     registration.detail = tool_detail(registration.arguments["schema"], str(registration.arguments["toolset"]))
-    if entry is not None and callable(handler := member(entry, "handler")):
+    if entry is not None:
+        awaits: calls.Awaits = "always" if member(entry, "is_async") else "never"
         entry.handler = calls.watched(
-            "tool", registration.name, handler, accepts=is_tool_result, awaits=member(entry, "is_async")
+            "tool", registration.name, member(entry, "handler"), accepts=is_tool_result, awaits=awaits
         )
 
 
@@ -39,7 +40,7 @@ def _prompt_section(registration: Registration) -> None:
     content = registration.arguments["content"]
     if callable(content):
         registration.arguments["content"] = calls.watched(
-            registration.kind, registration.name, content, accepts=lambda text: isinstance(text, str)
+            registration.kind, registration.name, content, accepts=lambda text: isinstance(text, str), awaits="never"
         )
     else:
         registration.detail = {"text": str(content)}
@@ -47,7 +48,7 @@ def _prompt_section(registration: Registration) -> None:
 
 def _unloader(registration: Registration) -> None:
     if callable(callback := registration.arguments["callback"]):
-        registration.arguments["callback"] = calls.watched(registration.kind, "", callback, awaits=False)
+        registration.arguments["callback"] = calls.watched(registration.kind, "", callback, awaits="never")
 
 
 def install(_: HermesHost) -> None:
