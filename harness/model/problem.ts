@@ -14,7 +14,8 @@ export interface SourceLine {
 export interface Site {
   /**
    * `acted`: it wrote, connected or started something there. `reached`: the last line to run for the first time.
-   * `named`, `prints`, `logs` and `locates` were found in the source, as one of at most two lines that ran and do that.
+   * `left`: a handler or an early return that first ran for a lost event. `slowest`: the line that took most of the time.
+   * `named`, `prints`, `logs`, `locates` and `holds` were found in the source, as one of at most two lines that ran and do that.
    * `registered` and `defined`: no more is known than the item or the callback.
    */
   kind:
@@ -22,6 +23,9 @@ export interface Site {
     | "returned"
     | "acted"
     | "reached"
+    | "left"
+    | "slowest"
+    | "holds"
     | "named"
     | "prints"
     | "logs"
@@ -63,6 +67,8 @@ export interface Problem {
   on: string[];
   causes: string[];
   leaks: Leak[];
+  /** What was seen besides the leaks, if there are any. */
+  besides?: string[];
   /** What the failing calls have in common, and the others lack. */
   pattern?: string;
   /** The commonest first. */

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import atexit
+import contextlib
 import contextvars
 import functools
 import os
 import sys
+import time
 from collections import deque
 from collections.abc import Callable
 from importlib.machinery import SourceFileLoader
@@ -23,18 +25,21 @@ callback_frame: contextvars.ContextVar[list[FrameType] | None] = contextvars.Con
 class Line:
     """The probe of one line. Finalisers reach it while the interpreter ends, so it then needs no global."""
 
-    __slots__ = ("armed", "begins_callback", "file", "has_run", "number")
+    __slots__ = ("armed", "begins_callback", "file", "has_run", "number", "reached_at")
     listener: Callable[[Line], None] | None = None
+    clock = time.monotonic
     unreported: deque[Line] = deque()
 
     def __init__(self, file: str, number: int) -> None:
         self.file, self.number = file, number
         self.armed = True
+        self.reached_at = 0.0
         self.has_run = self.begins_callback = False
 
     def reach(self) -> None:
         if not self.has_run:
             self.has_run = True
+            self.reached_at = type(self).clock()
             self.unreported.append(self)
         if self.begins_callback and (wanted := callback_frame.get()) == []:
             wanted.append(sys._getframe(1))
@@ -63,16 +68,22 @@ def note_returns_of(callback: object) -> None:
             first.begins_callback = first.armed = True
 
 
+def _slowest(lines: list[Line]) -> report.SlowLine:
+    ends = [*(line.reached_at for line in lines[1:]), Line.clock()]
+    line, end = max(zip(lines, ends), key=lambda pair: pair[1] - pair[0].reached_at)
+    return {"file": line.file, "line": line.number, "ms": round((end - line.reached_at) * 1000)}
+
+
 def flush() -> None:
-    ran: dict[str, list[int]] = {}
-    try:
+    lines: list[Line] = []
+    with contextlib.suppress(IndexError):  # Another thread took the last.
         while Line.unreported:
-            line = Line.unreported.popleft()
-            ran.setdefault(line.file, []).append(line.number)
-    except IndexError:  # Another thread took the last.
-        pass
-    if ran:
-        report.lines(ran=ran)
+            lines.append(Line.unreported.popleft())
+    ran: dict[str, list[int]] = {}
+    for line in lines:
+        ran.setdefault(line.file, []).append(line.number)
+    if lines:
+        report.lines(ran=ran, slowest=_slowest(lines))
 
 
 @functools.cache

@@ -1,8 +1,12 @@
 import { derived } from "../../base/derived.ts";
 import { groupBy } from "../../base/group-by.ts";
 import type { Evidence } from "../../model/evidence.ts";
+import type { Gap } from "../../model/gap.ts";
 import { eventsOf, type HistoryEvent } from "../../model/history.ts";
 import { readLedger } from "../../read/ledger/read.ts";
+import { bytesOf, copiesOf } from "../checks/privacy/trace/copies.ts";
+import { databasePath } from "../checks/privacy/trace/ownership.ts";
+import { placeOf } from "../checks/whole-ledger.ts";
 import type { Behind } from "./behind.ts";
 import { framesOf, lineKey } from "./frames.ts";
 
@@ -31,21 +35,59 @@ function repeats({ run: { history } }: Evidence): HistoryEvent[] {
 }
 
 /** The first of a callback's writes, if it wrote from more than one of its lines. */
-function doubleWrites(_evidence: Evidence, { related, single }: Behind): HistoryEvent[] {
+function doubleWrites({ related, single }: Behind): HistoryEvent[] {
   const lines = new Set(related.flatMap((event) => framesOf(event).slice(0, 1).map(lineKey)));
   return single && lines.size > 1 ? related.slice(0, 1) : [];
 }
 
-const ACTS: Record<string, (evidence: Evidence, found: Behind) => HistoryEvent[]> = {
+/** An `opener` opens the file again, from deeper in the same stack. */
+function isInside(outer: HistoryEvent | undefined, inner: HistoryEvent): boolean {
+  const [outside, inside] = [framesOf(outer).map(lineKey), framesOf(inner).map(lineKey)];
+  return outside.length > 0 && inside.length > outside.length && outside.every((key, index) => key === inside[index]);
+}
+
+/** By a record's place, the write that made it, in each file that was opened once for each of its records. */
+const writesByPlace = derived((evidence: Evidence) => {
+  const writes = groupBy(
+    eventsOf(evidence.run.history, "access").filter(({ action, frames }) => action === "write" && frames),
+    ({ target }) => target,
+  );
+  const places = [...groupBy(readLedger(evidence).records, ({ file }) => file)].flatMap(([file, records]) => {
+    const opens = (writes.get(file) ?? []).filter((write, index, all) => !isInside(all[index - 1], write));
+    const isOneEach = opens.length === records.at(-1)?.index && opens.every(({ harm }) => !harm);
+    return isOneEach ? opens.map((write, index) => [placeOf({ file, index: index + 1 }), write] as const) : [];
+  });
+  return new Map(places);
+});
+
+function extraWrites(evidence: Evidence, found: Behind, { seen }: Gap): HistoryEvent[] {
+  const twice = doubleWrites(found);
+  const write = writesByPlace(evidence).get(/ at (.+:\d+) is /.exec(seen)?.[1] ?? "");
+  return twice.length > 0 || !write ? twice : [write];
+}
+
+/** The first statement, log line or other copy that holds content of the class that leaked. */
+function copiesWith(evidence: Evidence, { id, on }: Gap): HistoryEvent[] {
+  const canaries = evidence.script.canaries.filter(({ contentClass }) => contentClass === on);
+  const holder = copiesOf(evidence).find((copy) => {
+    if (copy.of === "file" || copy.target !== databasePath(id) || !copy.frames) return false;
+    const bytes = bytesOf(copy);
+    return canaries.some(({ text }) => bytes.includes(text));
+  });
+  return holder ? [holder] : [];
+}
+
+const ACTS: Record<string, (evidence: Evidence, found: Behind, gap: Gap) => HistoryEvent[]> = {
   "delivery.recorded": overwrites,
-  "delivery.unique": doubleWrites,
+  "delivery.unique": extraWrites,
   "interference.time": (_evidence, { inside }) => eventsOf(inside, "connect"),
   "lifecycle.callbacks": repeats,
   "lifecycle.processes": ({ run }) => eventsOf(run.history, "access").filter(({ action }) => action === "spawn"),
+  "privacy.content": (evidence, _found, gap) => copiesWith(evidence, gap),
   "reconcile.state": ({ run }) =>
     eventsOf(run.history, "connect").filter(({ bySubject, target }) => bySubject && target === "harness"),
 };
 
 /** What the plugin did that bears on a gap, where the check sees only its outcome. */
-export const actsBehind = (evidence: Evidence, check: string, found: Behind): HistoryEvent[] =>
-  ACTS[check]?.(evidence, found) ?? [];
+export const actsBehind = (evidence: Evidence, check: string, gap: Gap, found: Behind): HistoryEvent[] =>
+  ACTS[check]?.(evidence, found, gap) ?? [];

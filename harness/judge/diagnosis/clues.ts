@@ -10,9 +10,11 @@ import { behind } from "./behind.ts";
 import { eventName } from "./event-name.ts";
 import { endingOf, framesOf } from "./frames.ts";
 import { type Lines, linesIn } from "./lines.ts";
-import { type Search, searchFor } from "./mentions.ts";
+import type { Search } from "./mentions.ts";
+import { searchFor } from "./searches.ts";
 import { siteOf } from "./sites.ts";
 import { type Traits, traitsOf } from "./traits.ts";
+import { type Detour, detourOf } from "./ways-out.ts";
 
 /** The dispatches of one cell that reached the plugin and are alike. */
 export interface CallKind {
@@ -35,6 +37,7 @@ export interface Clue {
   dispatch?: number;
   kind?: CallKind;
   search?: Search;
+  detour?: Detour;
 }
 
 /** All that diagnosis keeps of a cell, so that its evidence can be freed. */
@@ -86,6 +89,7 @@ function clueOf(evidence: Evidence, check: string, gap: Gap, kinds: Map<EventOf<
     dispatch: dispatch?.seq,
     kind: dispatch && kinds.get(dispatch),
     search: gap.blame === "plugin" ? searchFor(evidence, check, gap, found) : undefined,
+    detour: check === "delivery.recorded" ? detourOf(evidence, gap, found) : undefined,
   };
 }
 

@@ -10,8 +10,9 @@ import { problemsOf } from "./diagnose.ts";
 import { mentionsOf } from "./mentions.ts";
 import { patternOf } from "./pattern.ts";
 import { telltaleReturns } from "./peers.ts";
-import { quoted, sourcesOf } from "./sources.ts";
+import { codeLinesOf, quoted, sourcesOf } from "./sources.ts";
 import type { Traits } from "./traits.ts";
+import { wayOutOf } from "./ways-out.ts";
 
 const aGap = (gap: Partial<Gap> = {}): Gap => ({ on: "post_tool_call", id: "a", blame: "plugin", seen: "it", ...gap });
 const failed = (check: string, gaps: Gap[], finding: Partial<Finding> = {}) =>
@@ -107,6 +108,7 @@ test.each<[CallKind[], CallKind[], string | undefined]>([
     "3 of 4 post_tool_call calls under overlap, and none of the 9 others",
   ],
   [[calls(2, { status: "ok" })], [calls(50, { status: "ok" }), calls(9, {})], "2 of 61 post_tool_call calls"],
+  [[calls(1, { tool: "todo" })], [calls(1, { tool: "todo" }), calls(3, {})], undefined],
   [[calls(5, { status: "ok" })], [], "5 of 5 post_tool_call calls"],
   [[calls(1, { status: "ok" })], [], undefined],
 ])("the pattern claims only what the counts show: %#", (failing, others, pattern) => {
@@ -139,6 +141,54 @@ test("a search of the source names only lines that ran, and only a few", () => {
       ({ frames }) => frames[0]?.line,
     );
   expect([found([2], [1, 5]), found([1, 2, 5], [])]).toEqual([[3], []]);
+});
+
+test("comments and docstrings are not searched, and other text is", () => {
+  const source = [
+    '"""Uses ~/.hermes."""',
+    "def f():  # prints",
+    "    '''One,",
+    "    two.'''",
+    '    run("#1", """',
+    "    SELECT 1",
+    '    """)  # it\'s done',
+  ];
+  expect(codeLinesOf({ "a.py": source.join("\n") }, "a.py").map((line) => line.trim())).toEqual([
+    "",
+    "def f():",
+    "",
+    "",
+    'run("#1", """',
+    "SELECT 1",
+    '""")',
+  ]);
+});
+
+test("a line is named by the function that holds it", () => {
+  const sources = {
+    "a.py":
+      "class A:\n    async def f(\n        x,\n    ):\n        def g(): pass\n        if x:\n            y()\nz()",
+  };
+  expect([7, 8].map((line) => quoted(sources, { file: "a.py", line }).name)).toEqual(["f", undefined]);
+});
+
+test("a way out explains a loss unless a scenario with no loss took it, and after a storage fault only a handler does", () => {
+  const sources = {
+    "a.py": "def f(x):\n    if x:\n        return\n    try:\n        save()\n    except OSError:\n        count()",
+  };
+  const newLines = [2, 3, 5, 7].map((line) => ({ file: "a.py", line }));
+  const found = (faulted: boolean, ...usual: string[]) =>
+    wayOutOf({ newLines, faulted }, sources, new Set(usual))[0]?.frames[0]?.line;
+  expect([found(false), found(true), found(false, "a.py:3"), found(true, "a.py:7")]).toEqual([3, 7, 7, undefined]);
+});
+
+test("names that differ only in a digit are not taken for one", () => {
+  const gaps = ["b32encode", "b64encode"].map((name) =>
+    aGap({ on: `patch:${name}`, id: `patch:${name}`, seen: `it patched ${name}` }),
+  );
+  expect(problems(failed("interference.process", gaps))[0]?.seen.map(({ text }) => text)).toEqual(
+    gaps.map(({ seen }) => seen),
+  );
 });
 
 test("a run stores the plugin's Python, and neither its tests nor a file past the limit", () => {

@@ -6,7 +6,7 @@ import type { Observed } from "../observe.ts";
 import { allowanceFor } from "./allowance.ts";
 import { cluesIn } from "./clues.ts";
 import { rootsOf } from "./consequences.ts";
-import { type Failure, failuresOf } from "./failures.ts";
+import { cellKey, type Failure, failuresOf } from "./failures.ts";
 import { lineKey } from "./frames.ts";
 import { patternOf } from "./pattern.ts";
 import { type CellCalls, peersOf, telltaleReturns } from "./peers.ts";
@@ -14,6 +14,7 @@ import { describeProblem } from "./problem.ts";
 import { bySeverity } from "./severity.ts";
 import { quoted } from "./sources.ts";
 
+const LOSES = "delivery.recorded";
 const RETURNED_EARLY =
   "The callback returned at this line for the lost events, and for no recorded one. Record the event before it returns.";
 
@@ -44,7 +45,7 @@ export function diagnose(run: Run, findings: readonly Finding[], cells: Diagnose
     failures.filter((failure) => rootOf.get(failure) === failure),
     ({ finding, gap }) => `${gap.blame} ${finding.check}`,
   );
-  const code = { sources: run.sources ?? {}, lines: run.lines ?? [] };
+  const code = { sources: run.sources ?? {}, lines: run.lines ?? [], usual: linesWithoutLoss(failures, cells) };
   const takenIds = new Set(run.contract.limitations.map(({ id }) => id));
   const problems = [...byCheck.values()].flatMap((ofCheck) => {
     const [
@@ -52,7 +53,7 @@ export function diagnose(run: Run, findings: readonly Finding[], cells: Diagnose
         finding: { check },
       },
     ] = ofCheck;
-    const telltale = check === "delivery.recorded" ? telltaleReturns(peersOf(ofCheck, calls), code.sources) : undefined;
+    const telltale = check === LOSES ? telltaleReturns(peersOf(ofCheck, calls), code.sources) : undefined;
     const earlyReturn = ({ clue: { kind } }: Failure): string | undefined => {
       const line = kind?.returned && lineKey(kind.returned);
       return line && telltale?.has(line) ? line : undefined;
@@ -85,6 +86,14 @@ function causeOf({ finding, gap, clue: { site } }: Failure): string | undefined 
   if (finding.check === "interference.returns") return gap.on;
   const innermost = site?.kind === "raised" ? site.frames.at(-1) : undefined;
   return innermost && lineKey(innermost);
+}
+
+function linesWithoutLoss(failures: Failure[], cells: DiagnosedCell[]): Set<string> {
+  if (!failures.some(({ clue }) => clue.detour)) return new Set();
+  const lossy = new Set(failures.flatMap(({ finding }) => (finding.check === LOSES ? cellKey(finding) : [])));
+  const whole = cells.filter((each) => !lossy.has(cellKey(each.cell)) && callsOf(each).judged.includes(LOSES));
+  const ran = whole.flatMap(({ observed }) => cluesIn(observed).lines.ran);
+  return new Set(ran.flatMap(([file, lines]) => lines.map((line) => lineKey({ file, line }))));
 }
 
 function callsOf({ cell: { pin, scenario, seed }, observed }: DiagnosedCell): CellCalls {

@@ -16,9 +16,19 @@ function stepAt(evidence: Evidence, seq: number): string | undefined {
   return ran && `step ${stems.indexOf(ran.step.id.split(".")[0]) + 1}`;
 }
 
+/** `patch:json.loads` as a sentence would have it. */
+export const bare = (name: string): string => name.replace(/^[a-z_]+:(?=\S)/, "");
+
 /** A gap's id, unless it was made at random or the gap's words hold it. */
 export function telling({ id, seen }: Gap): string {
-  return seen.includes(id) || /(?=[a-z]*\d)[a-z\d]{10}|^zq[a-z\d]{10}/.test(id) ? "" : id;
+  return seen.includes(bare(id)) || /(?=[a-z]*\d)[a-z\d]{10}|^zq[a-z\d]{10}/.test(id) ? "" : id;
+}
+
+/** The script numbers its turns through the whole scenario, which the step says better. */
+function inWords(gap: Gap): string {
+  const [whole, reply] = /^turn\d+(?:\.reply(\d+))?$/.exec(gap.id) ?? [];
+  if (!whole) return gap.id === gap.on ? "" : telling(gap);
+  return reply ? `request ${reply}` : "";
 }
 
 /** As a person would say it: "step 4: write_file, after the reload". */
@@ -28,7 +38,7 @@ export function eventName(evidence: Evidence, gap: Gap, { listed, related, dispa
   const traits = dispatch ? traitsOf(evidence, dispatch) : {};
   const [call] = eventsOf(listed, "call");
   const called = call && [call.name || call.kind, call.method].filter(Boolean).join(".");
-  const what = called ?? traits.tool ?? trace?.expected.call?.tool ?? dispatch?.hook ?? telling(gap);
+  const what = called ?? traits.tool ?? trace?.expected.call?.tool ?? dispatch?.hook ?? inWords(gap);
   const circumstances = CIRCUMSTANCES.flatMap((name) => {
     const value = traits[name];
     return value ? TRAITS[name](value) : [];

@@ -45,8 +45,8 @@ export function patternOf({ failed, others }: Peers): string | undefined {
       ),
     }))
     .sort((a, b) => a.alike - b.alike);
-  // A trait that most calls with it survive is no explanation.
-  if (!best || best.alike > failures || best.alike === rest) return unexplained;
+  // A trait that half the calls with it survive is no explanation.
+  if (!best || best.alike >= failures || best.alike === rest) return unexplained;
   const words = best.conditions.map(({ name, values }) => TRAITS[name](values.join(" or "))).join(" ");
   const unlike = rest - best.alike;
   return `${share(best.alike)} ${words}, and ${unlike === 1 ? "not the other one" : `none of the ${unlike} others`}`;

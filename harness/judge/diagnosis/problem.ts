@@ -2,21 +2,24 @@ import { distinct, groupBy } from "../../base/group-by.ts";
 import { someOf } from "../../base/text.ts";
 import type { Leak, Problem, ProblemPlace, Site } from "../../model/problem.ts";
 import type { FileLines } from "../../model/result.ts";
-import { telling } from "./event-name.ts";
+import { bare, telling } from "./event-name.ts";
 import { type Failure, placeKey } from "./failures.ts";
 import { lineKey } from "./frames.ts";
 import { mentionsOf } from "./mentions.ts";
 import { firstSeeds } from "./peers.ts";
 import { isIndented, quoted, type Sources } from "./sources.ts";
+import { wayOutOf } from "./ways-out.ts";
 
 /** The plugin's source, and which of its lines ran. */
 export interface Code {
   sources: Sources;
   lines: FileLines[];
+  /** As `file:line`, those that ran in a scenario that lost no event. */
+  usual: Set<string>;
 }
 
 const MAX_EVENTS = 200;
-const MAX_SEEN = 20;
+const MAX_SEEN = 50;
 const MAX_SUBJECTS = 2;
 const MAX_SITES = 8;
 
@@ -34,7 +37,9 @@ function subjectOf({ gap, clue }: Failure): string[] {
 
 /** Statements that differ only in a number or a random name are one. */
 function seenIn(failures: Failure[]): Problem["seen"] {
-  return commonestFirst(failures, ({ gap }) => gap.seen.replace(/\w*\d\w*/g, "0"))
+  const keyOf = ({ gap: { seen, on } }: Failure) =>
+    seen.replace(/\w*\d\w*/g, "0") + (seen.includes(bare(on)) ? on : "");
+  return commonestFirst(failures, keyOf)
     .slice(0, MAX_SEEN)
     .map((alike) => {
       const subjects = someOf(distinct(alike.flatMap(subjectOf)), MAX_SUBJECTS);
@@ -52,7 +57,10 @@ function leaksIn(failures: Failure[]): Leak[] {
   );
 }
 
-function sitesIn(failures: Failure[], { sources, lines }: Code): Site[] {
+function sitesIn(failures: Failure[], { sources, lines, usual }: Code): Site[] {
+  const waysOut = failures.flatMap(({ clue: { detour, site } }) =>
+    detour && site?.kind !== "acted" && site?.kind !== "raised" ? wayOutOf(detour, sources, usual) : [],
+  );
   const searches = groupBy(
     failures.flatMap(({ clue }) => clue.search ?? []),
     ({ patterns }) => patterns.join(),
@@ -68,7 +76,7 @@ function sitesIn(failures: Failure[], { sources, lines }: Code): Site[] {
     return !ofCalls || (frame && named.length === 1 && isIndented(sources, frame)) ? 1 : 2;
   };
   const [own, likely, other] = [0, 1, 2].map((rank) => named.filter((site) => rankOf(site) === rank));
-  return [own, likely, seen, other]
+  return [waysOut, own, likely, seen, other]
     .flatMap((sites = []) => commonestFirst(sites, ({ frames }) => frames.map(lineKey).join()))
     .slice(0, MAX_SITES)
     .map(([{ kind, frames }]) => ({ kind, frames: frames.map((frame) => quoted(sources, frame)) }));
@@ -95,6 +103,9 @@ const isAct = ({ clue }: Failure): boolean => clue.site?.kind === "acted";
 /** What is known of a problem from its failures alone. `roots` are those that no other explains; they lead `all`. */
 export function describeProblem(roots: [Failure, ...Failure[]], all: Failure[], code: Code) {
   const [{ finding, gap }] = roots;
+  const leaking = roots.filter((failure) => failure.gap.leak);
+  const besides = leaking.length > 0 ? seenIn(roots.filter((failure) => !failure.gap.leak)) : [];
+  const located = leaking.length > 0 ? leaking : roots;
   return {
     check: finding.check,
     also: distinct(all.map((failure) => failure.finding.check)).filter((check) => check !== finding.check),
@@ -106,7 +117,11 @@ export function describeProblem(roots: [Failure, ...Failure[]], all: Failure[], 
       .sort(),
     causes: distinct(roots.flatMap((failure) => failure.gap.cause ?? [])).sort(),
     leaks: leaksIn(roots),
-    sites: sitesIn(roots.some(({ clue }) => clue.site ?? clue.search) ? roots : all.filter(isAct), code),
+    ...(besides.length > 0 && { besides: besides.map(({ text }) => text) }),
+    sites: sitesIn(
+      located.some(({ clue }) => clue.site ?? clue.search) || leaking.length > 0 ? located : all.filter(isAct),
+      code,
+    ),
     replay: finding.replay,
     places: placesOf(all),
   };

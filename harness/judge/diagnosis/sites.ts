@@ -15,6 +15,8 @@ const OF_EFFECTS = ["interference.tools", "interference.turns", "guard.independe
 /** These are about which hook was registered, and not about its callback. */
 const OF_HOOKS = ["load.hooks", "delivery.emitted"];
 
+const OF_TIME = ["lifecycle.startup", "interference.time"];
+
 /** Of one event's record, the callback says more than the code that writes every record. */
 const OF_CALLBACKS = /^(delivery|reconcile|claims)\./;
 
@@ -26,7 +28,8 @@ function sharedFrames(events: HistoryEvent[]): SourceLine[] {
   const isShared = (frame: SourceLine) =>
     alike.every((frames) => frames.some((each) => lineKey(each) === lineKey(frame)));
   const shared = own.filter(isShared);
-  return shared.length > 0 ? shared : own;
+  // Where one call of the plugin's did it all, its first deed says more than that call.
+  return shared.length > 0 && shared[0] !== own[0] ? shared : own;
 }
 
 /** How far a load or a callback got, by the last line that ran for the first time in it. */
@@ -55,6 +58,25 @@ function raisedWith({ script, run }: Evidence, gap: Gap): HistoryEvent[] {
   if (!gap.leak || gap.events?.length) return [];
   const canaries = script.canaries.filter(({ contentClass }) => contentClass === gap.on);
   return eventsOf(run.history, "leave").filter(({ detail }) => canaries.some(({ text }) => detail?.includes(text)));
+}
+
+/** The last answer of the plugin's that holds content which is in the request. */
+function addedToRequest({ script, run }: Evidence, check: string, [wire]: HistoryEvent[]): HistoryEvent[] {
+  if (check !== "isolation.requests" || wire?.type !== "wire") return [];
+  const sent = script.canaries.filter(({ text }) => wire.body.includes(text));
+  return eventsOf(run.history.slice(0, wire.seq), "leave")
+    .filter(({ detail, frames }) => frames && sent.some(({ text }) => detail?.includes(text)))
+    .slice(-1);
+}
+
+/** Of a slow load or callback, the line that took more than half of its time. */
+function slowestLine({ history }: Recording, listed: HistoryEvent[]): SourceLine[] {
+  const [timed] = [...eventsOf(listed, "load-time"), ...eventsOf(listed, "leave")];
+  if (!timed) return [];
+  const [ms, near] =
+    timed.type === "leave" ? [timed.wallMs, history[timed.seq - 1]] : [timed.ownMs, history[timed.seq + 1]];
+  const slowest = near?.type === "lines" ? near.slowest : undefined;
+  return slowest && 2 * slowest.ms > ms ? [{ file: slowest.file, line: slowest.line }] : [];
 }
 
 const registrationPlaces = derived(({ history }: Recording) => eventsOf(history, "register-place"));
@@ -96,10 +118,13 @@ export function siteOf(evidence: Evidence, check: string, gap: Gap, found: Behin
   const open = callbacks.find(({ enter, leave }) => !leave && listed.includes(enter))?.enter;
   const stuck = open ? eventsOf(run.history, "stuck").filter(({ thread }) => thread === open.thread) : [];
   const emptyLoad = check === "load.registers" ? eventsOf(listed, "loading")[0] : undefined;
-  const acts = [...listed.filter((event) => !isReturn(event)), ...stuck, ...actsBehind(evidence, check, found)];
-  const returns = OF_EFFECTS.includes(check) ? [] : [...listed, ...endings];
+  const behind = actsBehind(evidence, check, gap, found);
+  const acts =
+    gap.leak && behind.length > 0 ? behind : [...listed.filter((event) => !isReturn(event)), ...stuck, ...behind];
+  const returns = OF_EFFECTS.includes(check) ? [] : [...listed, ...endings, ...addedToRequest(evidence, check, listed)];
   const choices: [Site["kind"], () => SourceLine[]][] = [
     ["acted", () => sharedFrames(acts)],
+    ["slowest", () => (OF_TIME.includes(check) ? slowestLine(run, listed) : [])],
     ["reached", () => lastNewLine(run, open ?? emptyLoad)],
     ["acted", () => sharedFrames(OF_CALLBACKS.test(check) && single ? [] : related)],
     ["returned", () => returns.map(framesOf).find(({ length }) => length > 0) ?? []],
@@ -110,5 +135,9 @@ export function siteOf(evidence: Evidence, check: string, gap: Gap, found: Behin
     const frames = framesFor();
     if (frames.length > 0) return { site: { kind, frames } };
   }
-  return { site: OF_EFFECTS.includes(check) ? undefined : registration(run, gap, check) };
+  if (!OF_EFFECTS.includes(check)) return { site: registration(run, gap, check) };
+  // A dispatcher that skips a busy callback blocks the tool, so to have registered one is the cause.
+  return {
+    site: gap.cause === "overlap" ? registration(run, { ...gap, on: "pre_tool_call" }, "load.hooks") : undefined,
+  };
 }

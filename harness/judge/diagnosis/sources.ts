@@ -25,15 +25,48 @@ export function sourcesOf(files: TreeFile[]): Sources {
 export const linesOf = (sources: Sources, file: string): string[] =>
   (Object.hasOwn(sources, file) && sources[file]?.split(/\r\n|\r|\n/)) || [];
 
-/** Adds the code of a line. The only statement of a branch means little without its condition. */
+/** Comments, texts in triple quotes, and the other texts, in which neither begins. */
+const PROSE = /#.*|("""|''')(?:\\[\s\S]|[^\\])*?\1|(["'])(?:\\.|[^\\\n])*?\2/g;
+
+/** A file's lines without its comments and docstrings. Any other text stays, since it may be a path or a query. */
+export function codeLinesOf(sources: Sources, file: string): string[] {
+  const source = linesOf(sources, file).join("\n");
+  const code = source.replace(PROSE, (text: string, triple: string | undefined, _quote: unknown, at: number) => {
+    const isDocstring = triple && /(^|:[ \t]*(#.*)?\n)\s*r?$/.test(source.slice(Math.max(0, at - 200), at));
+    return text.startsWith("#") || isDocstring ? text.replace(/.+/g, "") : text;
+  });
+  return code.split("\n");
+}
+
+/** The innermost function around a line, by the indents. */
+function functionAt(lines: string[], line: number): string | undefined {
+  let indent = Number.POSITIVE_INFINITY;
+  for (const text of lines.slice(0, line).reverse()) {
+    const own = text.search(/\S/);
+    if (own < 0 || own >= indent || /^\s*[)#]/.test(text)) continue;
+    const [, name] = /^\s*(?:async )?def (\w+)/.exec(text) ?? [];
+    if (name) return name;
+    indent = own;
+  }
+  return undefined;
+}
+
+/** Adds the code of a line, and its function. The only statement of a branch means little without its condition. */
 export function quoted(sources: Sources, place: SourceLine): SourceLine {
   const lines = linesOf(sources, place.file);
   const [above = "", own] = [lines[place.line - 2], lines[place.line - 1]];
   if (own === undefined) return place;
-  const branch = /^\s*(if|elif|else|except)\b.*:\s*(#.*)?$/.test(above) && /^\s*(return|pass|raise)\b/.test(own);
+  const branch =
+    /^\s*(if|elif|else|except)\b.*:\s*(#.*)?$/.test(above) &&
+    (/^\s*(return|pass|raise|continue)\b/.test(own) || /^\s*except\b/.test(above));
   const code = branch ? [above, own] : [own];
   const indent = Math.min(...code.map((line) => line.search(/\S|$/)));
-  return { ...place, code: code.map((line) => clip(line.slice(indent).trimEnd(), MAX_LINE_LENGTH)) };
+  const name = functionAt(lines, place.line) ?? place.name;
+  return {
+    ...place,
+    ...(name && { name }),
+    code: code.map((line) => clip(line.slice(indent).trimEnd(), MAX_LINE_LENGTH)),
+  };
 }
 
 export const isIndented = (sources: Sources, { file, line }: SourceLine): boolean =>
