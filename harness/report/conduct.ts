@@ -47,6 +47,7 @@ export function conductOf(result: RunResult): [topic: string, statements: Statem
       words,
       gaps.map(({ on }) => on),
     );
+  const foundTo = (deed: string, check: string) => (gapsOf([check]).length > 0 ? plain(`It was found to ${deed}`) : []);
   const allowed = (topic: string) =>
     Object.entries(allow).flatMap(([key, names]) => {
       const [where, words] = ALLOWANCES[key] ?? ["Changes", `Its contract allows, under ${key}`];
@@ -69,6 +70,8 @@ export function conductOf(result: RunResult): [topic: string, statements: Statem
       gapsOf(CONTENT).filter((gap) => !isSent(gap)),
     ),
     ...found("It was found to write outside its profile, below", gapsOf(["privacy.writes"])),
+    ...foundTo("keep one profile's content or ids in another's home", "isolation.stores"),
+    ...foundTo("read another profile's files", "isolation.reads"),
     ...allowed("Keeps"),
     ...about(
       "Its records are in",
@@ -94,6 +97,9 @@ export function conductOf(result: RunResult): [topic: string, statements: Statem
   const intended = [...allow.changes, ...guard.blocks];
   const changes = [
     ...found("It was found to make changes that its contract does not allow, to", gapsOf(CHANGES)),
+    ...found("It was found to change this in Hermes's process", gapsOf(["interference.process"])),
+    ...foundTo("change or remove Hermes's own data", "interference.data"),
+    ...foundTo("start programs that its contract does not allow", "privacy.programs"),
     ...about(
       "It blocks some calls of",
       guard.blocks.map(({ tool }) => tool),

@@ -1,5 +1,5 @@
 import { groupBy } from "../base/group-by.ts";
-import { plural, someOf } from "../base/text.ts";
+import { someOf } from "../base/text.ts";
 import { ITEM_STATES, type ItemResult, labelOf } from "../model/inventory.ts";
 import type { PinResult } from "../model/result.ts";
 
@@ -36,7 +36,5 @@ export function inventoryText(pin: PinResult): string {
     const names = state === "worked" ? "" : ` (${someOf(items.map(labelOf), 4)})`;
     return `${items.length} ${ITEM_WORDS[state]}${names}`;
   });
-  return parts.length > 0
-    ? `Of the ${plural(pin.inventory?.length ?? 0, "item")} that it offers: ${parts.join(", ")}.`
-    : "";
+  return parts.length > 0 ? `What it offers: ${parts.join(", ")}.` : "";
 }

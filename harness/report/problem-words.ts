@@ -1,5 +1,6 @@
 import { distinct, groupBy } from "../base/group-by.ts";
 import { clip, compareText, plural, someOf } from "../base/text.ts";
+import { bare } from "../judge/diagnosis/event-name.ts";
 import type { Leak, Problem, Site, SourceLine } from "../model/problem.ts";
 import { scenarioLabel } from "./summary.ts";
 
@@ -35,16 +36,17 @@ export function classesText(leaks: Leak[]): string {
 /** What was seen, in at most about `max` statements. What those leave out is named, so that nothing is hidden. */
 export function seenLines(problem: Problem, max: number): string[] {
   if (problem.leaks.length > 0) {
-    return leaksByFate(problem).map(([fate, leaks]) => {
+    const fates = leaksByFate(problem).map(([fate, leaks]) => {
       const places = someOf(distinct(leaks.flatMap((leak) => leak.places)), 1);
       return `${FATES[fate]} ${places}: ${classesText(leaks)}${formOf(problem)}`;
     });
+    return [...fates, ...(problem.besides ?? []).map((text) => clip(text, SEEN_LENGTH))];
   }
   const lines = problem.seen
     .slice(0, max)
     .map(({ text, count }) => clip(text, SEEN_LENGTH) + (count > 1 ? ` (${count} times)` : ""));
   const rest = problem.seen.length - lines.length;
-  const untold = problem.on.filter((name) => !lines.some((line) => line.includes(name)));
+  const untold = problem.on.map(bare).filter((name) => !lines.some((line) => line.includes(name)));
   return rest > 0 ? [...lines, `and ${rest} more${untold.length > 0 ? `, about ${untold.join(", ")}` : ""}`] : lines;
 }
 
@@ -53,9 +55,8 @@ export function headline(problem: Problem): string {
   const doings = leaksByFate(problem).map(
     ([fate, leaks]) => `${VERBS[fate]} ${classesText(leaks.map((leak) => ({ ...leak, field: undefined })))}`,
   );
-  return doings.length > 0
-    ? `it ${doings.join(", and ")}${formOf(problem)}`
-    : clip(problem.seen[0]?.text ?? "", SEEN_LENGTH);
+  if (doings.length > 0) return `it ${doings.join(", and ")}${formOf(problem)}`;
+  return clip(problem.seen[0]?.text ?? "", SEEN_LENGTH) + (problem.seen.length > 1 ? ", and more" : "");
 }
 
 export const placeText = ({ file, line }: SourceLine): string => `${file}:${line}`;
@@ -71,9 +72,12 @@ export const shownFrames = ({ frames }: Site): SourceLine[] =>
 const SITE_ENDS: Record<Site["kind"], string> = {
   raised: ", raised here",
   returned: ", returned here",
-  named: ", names it",
+  named: ", found in the source",
   acted: "",
   reached: ", the last new line that ran",
+  left: ", first ran for a lost event",
+  slowest: ", took most of the time",
+  holds: ", holds what grows",
   prints: ", prints",
   locates: ", finds a home by itself",
   logs: ", logs",
@@ -102,4 +106,4 @@ export function seedsText({ places }: Problem, repeat: number): string | undefin
 }
 
 export const extentText = (problem: Problem): string =>
-  `${plural(eventCount(problem), "time")} in ${plural(problemScenarios(problem).length, "scenario")}`;
+  `${eventCount(problem) === 1 ? "once" : `${eventCount(problem)} times`} in ${plural(problemScenarios(problem).length, "scenario")}`;

@@ -43,7 +43,7 @@ test("a cell shows its worst verdict, and one that did not run is no pass", () =
   const text = verbose(aResult({ findings, pins, knownPins: ["0.19.0", "0.21.0"] }));
   expect(text).toMatch(/normal\/text +inconcl\. +not run/);
   expect(text).toContain("it timed out");
-  expect(text).toMatch(/0\.19\.0: not certified.*\n {2}a check was inconclusive/);
+  expect(text).toMatch(/0\.19\.0: not certified.*\n {2}This run cannot certify: a check was inconclusive/);
   expect(text).toContain("Not run on real Hermes: 0.21.0.");
 });
 

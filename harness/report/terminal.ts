@@ -20,7 +20,7 @@ import {
 } from "./summary.ts";
 import { renderDetails } from "./terminal-details.ts";
 import { problemLines } from "./terminal-problem.ts";
-import { statusText, statusTone, verdictNotes } from "./verdict.ts";
+import { reasonsText, statusText, statusTone, verdictNotes } from "./verdict.ts";
 
 /** How many problems are told in full, and how many reasons for an inconclusive check. */
 const IN_FULL = 4;
@@ -83,7 +83,7 @@ function verdictLines(result: RunResult, paint: Paint): string[] {
   const lines = result.pins.flatMap((pin) => {
     const borrowed = borrowedFrom(pin);
     const real = [
-      ...pin.reasons,
+      reasonsText(pin),
       ...verdictNotes(result, pin),
       pin.unavailable === undefined && `${scenariosText(result, pin)} ${inventoryText(pin)}`.trim(),
     ];

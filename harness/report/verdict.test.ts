@@ -94,6 +94,23 @@ describe("what the plugin keeps and sends", () => {
     expect(renderMarkdownSummary(aResult({ contract }))).toMatch(/may connect to: `export`.*\n.*may start: `git`/);
   });
 
+  test.each([
+    ["interference.process", "patch:json.loads", /\*\*Changes.* in Hermes's process: `patch:json.loads`/],
+    ["interference.data", "file", /\*\*Changes.* found to change or remove Hermes's own data/],
+    ["privacy.programs", "program", /\*\*Changes.* found to start programs/],
+    ["isolation.stores", "content", /\*\*Keeps.* in another's home/],
+    ["isolation.reads", "file", /\*\*Keeps.* read another profile's files/],
+  ])("tells of what %s found, even under a limitation", (check, on, words) => {
+    const findings = [aFinding({ check, verdict: "limited", gaps: [{ on, id: on, blame: "plugin", seen: on }] })];
+    expect(renderMarkdownSummary(aResult({ findings }))).toMatch(words);
+  });
+
+  test("does not hide, beside a leak, a place that could not be searched", () => {
+    const unread: Gap = { on: "evidence", id: "unread", blame: "plugin", seen: "a file could not be searched" };
+    const findings = [content({ verdict: "fail", gaps: [leak("prompt", "kept"), unread] })];
+    expect(READ.terminal(aResult({ findings }))).toMatch(/kept in hermes\/log.*\n.*a file could not be searched/);
+  });
+
   test("has every class of a leak in the terminal, with what was sent first", () => {
     const gaps = [...CONTENT_CLASSES.map((name) => leak(name, "kept")), leak("api_key", "sent")];
     const text = READ.terminal(aResult({ findings: [content({ verdict: "fail", gaps })] }));

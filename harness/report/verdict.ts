@@ -24,6 +24,10 @@ export function statusText(pin: PinResult): string {
   return plainStatus(pin) + (waived > 0 ? `, ${plural(waived, "item")} waived` : "");
 }
 
+/** Why the run certifies nothing, whatever failed. Empty if nothing stands in the way. */
+export const reasonsText = ({ reasons }: PinResult): string =>
+  reasons.length > 0 ? `This run cannot certify: ${reasons.join("; ")}.` : "";
+
 /** The verdict that a pin's status is coloured as. */
 export function statusTone(pin: PinResult): Verdict {
   if (pin.status === "failed") return "fail";

@@ -107,6 +107,35 @@ describe.skipIf(!chromium)("in Chromium", () => {
     expect([box.x + box.width <= 390, (await overflowOf(page)) <= 0]).toEqual([true, true]);
   });
 
+  test("at 390 px, no source line and no reason is off the screen", async () => {
+    const page = await open("", { viewport: { width: 390, height: 800 } });
+    await page.evaluate("for (const each of document.querySelectorAll('.overview details')) each.open = true");
+    for (const selector of [".site span", "td.prose:not(:empty)"]) {
+      const edges = await page
+        .locator(`.overview ${selector}`)
+        .evaluateAll((all) => all.map((each) => each.getBoundingClientRect().left + each.scrollWidth));
+      expect([selector, edges.length > 0, Math.max(...edges) <= 390]).toEqual([selector, true, true]);
+    }
+  });
+
+  test("the matrix's headers stay in view while its rows scroll", async () => {
+    const page = await open("", { viewport: { width: 390, height: 160 } });
+    const topOf = async (selector: string) => (await page.locator(selector).first().boundingBox()).y;
+    await page.evaluate("scenarios.scrollIntoView()");
+    const [header, row] = [await topOf(".matrix th"), await topOf(".matrix td")];
+    await page.evaluate("scenarios.scrollTop = 40");
+    expect([await topOf(".matrix th"), await topOf(".matrix td")]).toEqual([header, row - 40]);
+  });
+
+  test("a tap on a bar shows its words", async () => {
+    const page = await open(BLOCKED, { viewport: { width: 390, height: 800 }, hasTouch: true, isMobile: true });
+    const bar = page.locator(".cell:target .timeline .unrecorded").first();
+    const words = () => bar.evaluate((each) => getComputedStyle(each, "::after").content);
+    expect(await words()).toBe("none");
+    await bar.tap();
+    expect(await words()).toContain("delivered, not recorded");
+  });
+
   test("a long text closes by its button and on Back, and a request copies as it was sent", async () => {
     const page = await open();
     await page.locator('[id="@0.19.0/normal/text"]').click();

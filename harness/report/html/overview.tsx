@@ -20,7 +20,7 @@ import {
   subjectTitle,
 } from "../summary.ts";
 import { type Fact, Facts, Meter, Section, Table } from "../ui/parts.tsx";
-import { statusText, statusTone, verdictNotes } from "../verdict.ts";
+import { reasonsText, statusText, statusTone, verdictNotes } from "../verdict.ts";
 import { Matrix } from "./matrix.tsx";
 import { NotExercised } from "./not-exercised.tsx";
 import { PinDetails } from "./pin-details.tsx";
@@ -28,6 +28,7 @@ import { ProblemCard } from "./problem.tsx";
 import { codeList } from "./prose.tsx";
 
 const OPEN_PROBLEMS = 2;
+const OPEN_FILES = 6;
 
 export function Overview({ result, rows, problems }: { result: RunResult; rows: MatrixRow[]; problems: Problem[] }) {
   const notRun = pinsNotRun(result);
@@ -41,8 +42,7 @@ export function Overview({ result, rows, problems }: { result: RunResult; rows: 
     <div class="overview">
       <h1>{runTitle(result)}</h1>
       <p class="quiet">
-        {problems.length > 0 ? plural(problems.length, "problem") : "No problem found"} in{" "}
-        {plural(rows.filter(({ scenario }) => scenario !== "*").length, "scenario")} on{" "}
+        {problems.length > 0 ? plural(problems.length, "problem") : "No problem found"} on{" "}
         {plural(result.pins.length, "pin")}.{notRun.length > 0 && ` Not run on real Hermes: ${notRun.join(", ")}.`}
       </p>
       {[...groupBy(result.pins, ({ host }) => host)]
@@ -103,7 +103,7 @@ export function Overview({ result, rows, problems }: { result: RunResult; rows: 
 function PinCard({ result, pin }: { result: RunResult; pin: PinResult }) {
   const real = pin.host === "hermes";
   const model = `Certifies nothing.${rulesUnconfirmed(pin) ? ` The ${pin.dispatcher} rules are not yet compared with a real pin.` : ""}`;
-  const notes = real ? [pin.reasons.join("; "), ...verdictNotes(result, pin), inventoryText(pin)] : [model];
+  const notes = real ? [reasonsText(pin), ...verdictNotes(result, pin), inventoryText(pin)] : [model];
   return (
     <div class={`card pin ${pin.host} ${statusTone(pin)}`}>
       <div class="quiet">{real ? `Hermes ${pinTitle(pin)}` : pin.name}</div>
@@ -121,25 +121,28 @@ function Lines({ files }: { files: FileLines[] }) {
       title="Lines that ran"
       note={`Statements that ran, on any pin: ${lineShare(files)}. This informs, and decides no verdict.`}
     >
-      <Table
-        rows={files}
-        columns={[
-          ["File", ({ file }) => <code>{file}</code>],
-          ["Ran", (file) => lineShare([file]), "number"],
-          [
-            "",
-            ({ ran, missed }) => (
-              <Meter
-                shares={[
-                  ["pass", "ran", ran.length],
-                  ["faint", "did not run", missed.length],
-                ]}
-              />
-            ),
-          ],
-          ["Lines that did not", (file) => <small>{missedRanges(file).join(", ")}</small>, "prose"],
-        ]}
-      />
+      <details class="card" open={files.length <= OPEN_FILES}>
+        <summary>{plural(files.length, "file")}</summary>
+        <Table
+          rows={files}
+          columns={[
+            ["File", ({ file }) => <code>{file}</code>],
+            ["Ran", (file) => lineShare([file]), "number"],
+            [
+              "",
+              ({ ran, missed }) => (
+                <Meter
+                  shares={[
+                    ["pass", "ran", ran.length],
+                    ["faint", "did not run", missed.length],
+                  ]}
+                />
+              ),
+            ],
+            ["Lines that did not", (file) => <small>{missedRanges(file).join(", ")}</small>, "prose"],
+          ]}
+        />
+      </details>
     </Section>
   );
 }

@@ -1,5 +1,6 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
 
+import { plural } from "../../base/text.ts";
 import { type ItemResult, labelOf } from "../../model/inventory.ts";
 import {
   type Coverage,
@@ -22,6 +23,7 @@ import {
 } from "../summary.ts";
 import { Chip, type Column, Facts, Meter, Table, type Tone } from "../ui/parts.tsx";
 import { statusText, statusTone } from "../verdict.ts";
+import { prose } from "./prose.tsx";
 
 const ITEM_TONES: Record<ItemResult["state"], Tone> = {
   worked: "pass",
@@ -110,13 +112,13 @@ export function PinDetails({ result, pin }: { result: RunResult; pin: PinResult 
         ]}
       />
       <Titled
-        title="Limitations"
-        rows={pin.applied}
+        title="Limitations that it met"
+        rows={pin.applied.filter(({ covered }) => covered > 0)}
         columns={[
           ["Limitation", ({ id }) => code(id)],
           ["Whose", ({ owner }) => FAULT[owner], "nowrap"],
-          ["Reason", ({ reason }) => reason, "prose"],
-          ["Gaps covered", ({ covered }) => covered, "number"],
+          ["Reason", ({ reason }) => prose(reason), "prose"],
+          ["Covers", ({ covered }) => plural(covered, "gap"), "number"],
         ]}
       />
       <Titled

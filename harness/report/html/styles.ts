@@ -18,9 +18,9 @@ export const REPORT_STYLES = `
 .finding { padding-block: 10px; }
 .finding > summary { overflow-wrap: anywhere; }
 .finding > summary .below { margin: 2px 0 0 16px; }
-.site { display: grid; }
+.site { display: grid; grid-template-columns: minmax(0, 1fr); max-height: none; }
 .facts .site + .site, .facts details .site { margin-top: 6px; }
-.site span { padding-left: 2ch; white-space: pre; }
+.site span { padding-left: 6ch; text-indent: -4ch; }
 .place + .place { margin-top: 4px; }
 .event, .place details { margin-left: 14px; font-size: 13px; }
 .place details .event, dd > .event, dd > details > .event { margin-left: 0; }
@@ -103,7 +103,12 @@ html:not(.scripted) .copy { display: none; }
   .matrix td:first-child { position: sticky; left: 0; background: var(--card); }
   .matrix td:first-child .quiet { display: none; }
   .lane > span { width: 104px; }
-  .ways thead { display: none; }
+  /* Words get a line of their own, since beside other columns they would be off the screen. */
+  .ways thead, thead:has(.prose) { display: none; }
+  tr:where(:has(> td.prose)) { display: flex; flex-wrap: wrap; align-items: baseline; }
+  td.prose { order: 1; flex-basis: 100%; min-width: 0; padding-top: 0; }
+  td.prose:empty { display: none; }
+  tr:has(> td.prose) code { white-space: normal; overflow-wrap: anywhere; }
   .ways tr { display: grid; grid-template-columns: 1fr auto auto; }
   .ways td:has(.way), .ways .prose { order: 1; grid-column: 1 / -1; min-width: 0; padding-top: 0; }
   .way { min-width: 0; }

@@ -73,6 +73,7 @@ export function Tokens({ evidence, failed, limitations }: TokensProps) {
   if (all.length === 0) return null;
   const rows = all.toSorted((a, b) => Number(differs(b)) - Number(differs(a))).slice(0, MAX_SESSIONS);
   const capped = rows.length < all.length ? ` These are ${rows.length} of ${all.length} sessions.` : "";
+  const points = POINTS.filter(([point]) => point !== "ledger" || evidence.contract.ledgers.length > 0);
   const nameOf = (row: TokenRow) => sessionNames(evidence).get(row.sessionId ?? "") ?? row.label;
   return (
     <Section title="Tokens" note={`The wire is the truth. A dash means that no such count is kept there.${capped}`}>
@@ -88,7 +89,7 @@ export function Tokens({ evidence, failed, limitations }: TokensProps) {
             </tr>
           </thead>
           {rows.map((row) => (
-            <SessionRows row={row} name={nameOf(row)} tone={failed ? "fail" : "limited"} />
+            <SessionRows row={row} points={points} name={nameOf(row)} tone={failed ? "fail" : "limited"} />
           ))}
         </table>
       </div>
@@ -110,13 +111,23 @@ export function Tokens({ evidence, failed, limitations }: TokensProps) {
   );
 }
 
-function SessionRows({ row, name, tone }: { row: TokenRow; name: string; tone: string }) {
+function SessionRows({
+  row,
+  points,
+  name,
+  tone,
+}: {
+  row: TokenRow;
+  points: typeof POINTS;
+  name: string;
+  tone: string;
+}) {
   return (
     <tbody>
-      {POINTS.map(([point, of], index) => (
+      {points.map(([point, of], index) => (
         <tr>
           {index === 0 && (
-            <td rowSpan={POINTS.length}>
+            <td rowSpan={points.length}>
               <b>{name}</b>
               <small class="quiet below">{row.profile}</small>
             </td>
