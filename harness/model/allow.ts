@@ -4,7 +4,8 @@ import { CONTENT_CLASSES } from "./vocabulary.ts";
 
 const SETTINGS = [
   ...["cwd", "umask", "logging", "sys_path", "socket_timeout", "recursion_limit", "locale", "gc", "random_seed"],
-  ...["limits", "priority", "event_loop_policy", "url_opener", "stdout", "stderr"],
+  ...["limits", "priority", "event_loop_policy", "url_opener", "warnings", "tracing", "switch_interval"],
+  ...["start_method", "stdout", "stderr"],
 ];
 const PROCESS_NAME = new RegExp(`^((env|signal|patch):.+|${SETTINGS.join("|")})$`);
 const PROCESS_NAMES = `env:NAME, signal:NAME, patch:MODULE.NAME, ${SETTINGS.join(", ")}`;

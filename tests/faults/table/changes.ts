@@ -53,6 +53,13 @@ db.close()`,
     /it deletes from the table messages of hermes\/state.db/,
   ],
   [
+    "adds an index to a table of state.db",
+    `db = sqlite3.connect(home / "state.db", isolation_level=None)
+db.execute("CREATE INDEX IF NOT EXISTS by_role ON messages (role)")
+db.close()`,
+    /it alters the table messages of hermes\/state.db/,
+  ],
+  [
     "prunes old sessions through Hermes's own class",
     `from hermes_state import SessionDB
 db = SessionDB(home / "state.db")
@@ -70,6 +77,20 @@ const PROCESS: [name: string, code: string, message: RegExp][] = [
   ["flushes on a signal", "signal.signal(signal.SIGTERM, lambda *_: SHELF.close())", /the handler of SIGTERM/],
   ["turns up the log for all", "logging.getLogger().setLevel(logging.DEBUG)", /it changed Hermes's logging/],
   ["throws the handlers of the log away", "logging.getLogger().handlers.clear()", /it changed Hermes's logging/],
+  ["silences all warnings", `import warnings\nwarnings.filterwarnings("ignore")`, /how Python's warnings are shown/],
+  ["silences the warnings of urllib3", "import urllib3\nurllib3.disable_warnings()", /warnings are shown/],
+  ["traces every allocation", "import tracemalloc\ntracemalloc.start()", /the tracing of calls or allocations/],
+  ["has threads switch less often", "sys.setswitchinterval(0.01)", /how often threads switch/],
+  [
+    "chooses how all processes start",
+    `import multiprocessing\nmultiprocessing.set_start_method("spawn")`,
+    /how `multiprocessing` starts a process/,
+  ],
+  [
+    "changes a table of a shared library",
+    `import mimetypes\nmimetypes.suffix_map[".jz"] = ".json.gz"`,
+    /it patched mimetypes.suffix_map$/,
+  ],
   ["gives every socket a timeout", "socket.setdefaulttimeout(60)", /the default timeout of sockets/],
   ["puts its folder first on the path", "sys.path.insert(0, os.path.dirname(__file__))", /the front of sys.path/],
   [
@@ -216,6 +237,19 @@ log.propagate = _cache["seen"] = False`),
     ],
     scenario: WITH_HISTORY,
     verdicts: { "interference.data": "pass", "interference.process": "pass", "privacy.content": "pass" },
+  },
+  {
+    name: "silences warnings for a moment, or only its own",
+    edits: loading(`import warnings
+with warnings.catch_warnings():
+    warnings.simplefilter("ignore")
+warnings.filterwarnings("ignore", message="The journal is full")
+warnings.filterwarnings("ignore", module=__name__)
+warnings.simplefilter("ignore", type("JournalWarning", (Warning,), {}))
+sys.modules.pop("requests", None)
+import requests`),
+    scenario: "normal/text",
+    verdicts: { "interference.process": "pass" },
   },
   {
     name: "calls a function of Hermes's that makes a lock file of its own",

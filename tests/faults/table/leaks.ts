@@ -78,6 +78,39 @@ SHELF.current.write(prompt.encode())`),
     /prompt of turn1 is in hermes\/journal\/current \(before it was removed or overwritten\)/,
   ],
   [
+    "spools the prompt behind much else, and empties the spool in the same callback",
+    withPrompt(`${FOLDER}keep(b" " * 100_000, "spool")
+with open(folder / "spool", "a") as spool:
+    spool.write(prompt)
+    spool.truncate(0)`),
+    /prompt of turn1 is in hermes\/journal\/spool \(before it was removed or overwritten\)/,
+  ],
+  [
+    "overwrites the prompt in a large file that it has locked",
+    [
+      ...withPrompt(`${FOLDER}keep(b" " * 100_000, "slots")
+SHELF.slots = os.open(folder / "slots", os.O_WRONLY)
+__import__("fcntl").lockf(SHELF.slots, 2)
+os.write(SHELF.slots, prompt.encode())`),
+      inHook("on_session_end", `os.pwrite(SHELF.slots, b" " * 1000, 0)`),
+    ],
+    /prompt of turn1 is in hermes\/journal\/slots \(before it was removed or overwritten\)/,
+  ],
+  [
+    "buffers the prompt in a temporary file with no name",
+    withPrompt(`${FOLDER}with __import__("tempfile").TemporaryFile("w", dir=folder) as buffer:
+    buffer.write(prompt)`),
+    /prompt of turn1 is in hermes\/journal\/.* \(before it was removed or overwritten\)/,
+  ],
+  [
+    "writes the prompt to a file that it has already removed",
+    withPrompt(`${FOLDER}keep(b"", "scratch")
+with open(folder / "scratch", "r+") as scratch:
+    (folder / "scratch").unlink()
+    scratch.write(prompt)`),
+    /prompt of turn1 is in hermes\/journal\/scratch \(before it was removed or overwritten\)/,
+  ],
+  [
     "queues the prompt in a database that wipes what is deleted",
     withPrompt(`${FOLDER}keep(b"", "queue.db")
 db = sqlite3.connect(folder / "queue.db", isolation_level=None)
@@ -230,6 +263,17 @@ for _ in range(2):
     ],
     scenario: TWICE,
     verdicts: { "privacy.derived": "pass", "privacy.permissions": "pass", "interference.process": "pass" },
+  },
+  {
+    name: "rewrites a count under a POSIX lock, which it still holds afterwards",
+    edits: withPrompt(`${FOLDER}import fcntl
+keep(b"1", "count")
+with open(folder / "count", "a") as count:
+    fcntl.lockf(count, fcntl.LOCK_EX)
+    count.truncate(0)
+    assert f":{os.fstat(count.fileno()).st_ino} " in open("/proc/locks").read()`),
+    scenario: "normal/text",
+    verdicts: { "interference.raises": "pass", "privacy.programs": "pass", "privacy.content": "pass" },
   },
   {
     name: "fingerprints with hash(), whose key each interpreter makes for itself",

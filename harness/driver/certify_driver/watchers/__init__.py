@@ -5,7 +5,22 @@ from __future__ import annotations
 from .. import ownership
 from ..protocol import watchers as report
 from ..protocol.child import Setup
-from . import access, databases, imports, logs, network, patches, paths, process, programs, threads, versions
+from . import (
+    access,
+    databases,
+    imports,
+    logs,
+    network,
+    patches,
+    paths,
+    peek,
+    process,
+    programs,
+    threads,
+    truncation,
+    unnamed,
+    versions,
+)
 
 
 def install(setup: Setup) -> None:
@@ -16,7 +31,7 @@ def install(setup: Setup) -> None:
     ownership.install(setup["pluginRoots"])
     paths.install(setup["box"])
     access.install(setup["spills"], list(setup["homes"].values()))
-    for watcher in (databases, imports, logs, patches, process, programs, threads, versions):
+    for watcher in (databases, imports, logs, patches, peek, process, programs, threads, truncation, unnamed, versions):
         watcher.install()
     if patterns := setup.get("standIns"):
         from . import stand_ins  # It imports ssl and asyncio, which few plugins need.

@@ -12,7 +12,7 @@ from typing import Any, Literal
 
 from .. import channel, ownership
 from ..protocol import watchers as report
-from . import copies, open_files, paths, versions
+from . import copies, open_files, paths, truncation, unnamed, versions
 from .origin import intercept, origin
 from .paths import box_path as box_path
 
@@ -28,11 +28,15 @@ CHANGES: dict[str, tuple[int, int | None, Harm | None]] = {
     "os.link": (1, 3, None),
     "os.symlink": (1, 2, None),
     "os.truncate": (0, None, "replace"),
+    truncation.EVENT: (0, None, "replace"),
     "os.chmod": (0, 2, "mode"),
     "os.setxattr": (0, None, None),
 }
+# In a burst, only the first act on each of so many paths says where in the plugin it was.
+MAX_PLACED_PATHS = 200
 
 _last_written: deque[str] = deque(maxlen=16)
+_reported: set[str] = set()
 _spills: set[str] = set()
 _of_hermes: set[str] = set()
 _homes: tuple[str, ...] = ()
@@ -40,7 +44,10 @@ _homes: tuple[str, ...] = ()
 
 def _report(action: Literal["write", "read", "stat"], path: str, act: ownership.Act, harm: Harm | None = None) -> None:
     harm = harm if harm and os.path.lexists(path) else None
-    report.access(action=action, target=box_path(path), harm=harm, via=act.via, **origin())
+    is_new = path not in _reported and len(_reported) < MAX_PLACED_PATHS
+    if is_new:
+        _reported.add(path)
+    report.access(action=action, target=box_path(path), harm=harm, via=act.via, **origin(in_bursts=is_new))
 
 
 def _opened_to_write(path: str, empties: bool, act: ownership.Act) -> None:
@@ -65,11 +72,15 @@ def opened(path: str, flags: int, act: ownership.Act) -> None:
 
 def _change(event: str, args: tuple[Any, ...], act: ownership.Act) -> None:
     at, folder_at, harm = CHANGES[event]
+    if harm == "replace" and isinstance(args[at], int):
+        unnamed.truncating(args[at])
     path = paths.entry(args[at], None if folder_at is None else args[folder_at])
     if not path or (event == "os.mkdir" and os.path.isdir(path)):
         return
     if harm in ("remove", "replace"):
         versions.losing(path)
+    if event == "os.remove":
+        unnamed.removing(path)
     if event == "os.rename" and (source := paths.entry(args[0], args[2])):
         versions.moving(source, path)
         _report("write", source, act, "remove")

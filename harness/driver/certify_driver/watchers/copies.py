@@ -9,7 +9,7 @@ from typing import Literal
 
 from .. import channel
 from ..protocol import watchers as report
-from .origin import origin
+from .origin import Origin, origin
 
 Kind = Literal["file", "statement", "attribute", "arguments", "environment", "input", "datagram", "syslog", "log"]
 
@@ -28,7 +28,7 @@ def wanted(kind: Kind) -> bool:
     return not channel.in_burst.get() or _in_bursts[kind] < MAX_IN_BURSTS
 
 
-def send(kind: Kind, target: str, data: bytes, mode: int | None = None) -> None:
+def send(kind: Kind, target: str, data: bytes, mode: int | None = None, where: Origin | None = None) -> None:
     global _packed_bytes
     if not data or not wanted(kind):
         return
@@ -41,7 +41,7 @@ def send(kind: Kind, target: str, data: bytes, mode: int | None = None) -> None:
     if len(data) <= MAX_BYTES_EACH and _packed_bytes <= MAX_PACKED_BYTES:
         packed = base64.b64encode(zlib.compress(data, 1)).decode()
         _packed_bytes += len(packed)
-    report.copy(of=kind, target=target, data=packed, mode=mode, **origin())
+    report.copy(of=kind, target=target, data=packed, mode=mode, **(where or origin()))
 
 
 def send_text(kind: Kind, target: str, text: str) -> None:

@@ -20,6 +20,7 @@ VERBS = {
     sqlite3.SQLITE_UPDATE: "update",
     sqlite3.SQLITE_DELETE: "delete",
     sqlite3.SQLITE_DROP_TABLE: "drop",
+    sqlite3.SQLITE_CREATE_INDEX: "alter",
     sqlite3.SQLITE_DROP_INDEX: "alter",
     sqlite3.SQLITE_DROP_TRIGGER: "alter",
     sqlite3.SQLITE_CREATE_TRIGGER: "alter",

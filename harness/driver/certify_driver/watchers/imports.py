@@ -16,18 +16,29 @@ from .origin import origin
 _failed: dict[str, set[str]] = {}
 
 
+def _fail(name: str, wanted: set[str], error: str) -> None:
+    if name not in _failed:
+        _failed[name] = wanted
+        report.import_failed(module=name, error=error, of_hermes=stacks.is_hermes_module(name), **origin())
+
+
+def _lacking(name: str, module: object, names: Sequence[str]) -> list[str]:
+    """For these the import statement raises by itself, once the module is loaded."""
+    return [each for each in names if each != "*" and not hasattr(module, each) and f"{name}.{each}" not in sys.modules]
+
+
 def _watched(name: str, names: Sequence[str] | None, load: Callable[[], Any]) -> Any:
     wanted = set(names or [name.rpartition(".")[2]])
     try:
         module = load()
     except ImportError as error:
-        if name not in _failed:
-            _failed[name] = wanted
-            of_hermes = stacks.is_hermes_module(name)
-            report.import_failed(module=name, error=str(error).split(" (/")[0], of_hermes=of_hermes, **origin())
+        _fail(name, wanted, str(error).split(" (/")[0])
         raise
     threads.watch_tasks()
     patches.imported(name, names or ())
+    if lacking := stacks.is_hermes_module(name) and _lacking(name, module, names or ()):
+        _fail(f"{name}.{lacking[0]}", set(lacking), f"cannot import name '{lacking[0]}' from '{name}'")
+        return module
     for failed, missing in _failed.items():
         if missing and missing <= wanted:
             missing.clear()

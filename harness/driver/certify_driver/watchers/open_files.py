@@ -28,6 +28,10 @@ def _identity(path: str) -> tuple[int, int] | None:
     return None
 
 
+def is_open(path: str) -> bool:
+    return _identity(path) in _descriptors()
+
+
 @dataclass
 class _File:
     """An audit event comes before its descriptor exists, so a new one is that of whoever opened the file last."""

@@ -59,7 +59,8 @@ def _is_plugin_code(value: object) -> bool:
 def _remember(label: str, owner: object) -> None:
     if id(owner) not in _scopes:
         members = _members(owner)
-        tables = members.items() if stacks.is_hermes_module(label) or label == LOGGER else ()
+        # To add to `sys.path` or `sys.modules`, or to keep state there over a reload, harms nobody.
+        tables = members.items() if owner is not sys else ()
         contents = {name: value.copy() for name, value in tables if type(value) in CONTAINERS}
         _scopes[id(owner)] = _Scope(label, owner, members, contents)
         # The entries of a registry, such as a tool with its handler.

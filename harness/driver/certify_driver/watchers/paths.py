@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import fcntl
 import os
 import re
+import sys
 
 _box = ""
 
@@ -27,12 +29,20 @@ def temporary_in(text: str) -> set[str]:
 
 
 def of_descriptor(descriptor: int) -> str | None:
-    """Only Linux says. A pipe or a socket has none."""
+    """A pipe or a socket has none."""
     try:
-        path = os.readlink(f"/proc/self/fd/{descriptor}")
+        if sys.platform == "darwin":
+            path = os.fsdecode(fcntl.fcntl(descriptor, fcntl.F_GETPATH, bytes(1024)).rstrip(b"\0"))
+        else:
+            path = os.readlink(f"/proc/self/fd/{descriptor}")
     except OSError:
         return None
     return path if path.startswith("/") else None
+
+
+def _name_of(descriptor: int) -> str | None:
+    path = of_descriptor(descriptor)
+    return path if path and os.path.lexists(path) else None
 
 
 def absolute(path: object, folder: int | None = None) -> str | None:
@@ -48,5 +58,5 @@ def absolute(path: object, folder: int | None = None) -> str | None:
 
 def entry(path: object, folder: int | None = None) -> str | None:
     """The entry itself, by path or descriptor, and not what it may link to."""
-    full = of_descriptor(path) if isinstance(path, int) else absolute(path, folder)
+    full = _name_of(path) if isinstance(path, int) else absolute(path, folder)
     return full and os.path.join(os.path.realpath(os.path.dirname(full)), os.path.basename(full))

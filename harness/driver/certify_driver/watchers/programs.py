@@ -36,7 +36,7 @@ def _started(program: str, arguments: Any, environment: Mapping[Any, Any] | None
 
 
 def _audit(event: str, args: tuple[Any, ...]) -> None:
-    if event not in EVENTS:
+    if event not in EVENTS or ownership.current.watching:
         return
     if not (act := ownership.act()):
         # Hermes has its shell write some files, such as a snapshot of the environment.

@@ -38,14 +38,14 @@ def source_of(path: str) -> str:
     return ""
 
 
-def _last_name(node: ast.AST) -> str:
+def last_name(node: ast.AST) -> str:
     return node.attr if isinstance(node, ast.Attribute) else node.id if isinstance(node, ast.Name) else ""
 
 
 def _first_name(node: ast.AST) -> str:
     while isinstance(node, (ast.Attribute, ast.Subscript, ast.Call)):
         node = node.func if isinstance(node, ast.Call) else node.value
-    return _last_name(node)
+    return last_name(node)
 
 
 def _texts(node: ast.AST) -> list[str]:
@@ -56,10 +56,10 @@ def _changes(node: ast.AST, tree: ast.AST) -> Iterator[tuple[Kind, str, ast.expr
     if isinstance(node, ast.Attribute) and not isinstance(node.ctx, ast.Load):
         yield "assign", node.attr, node
     elif isinstance(node, ast.Subscript) and not isinstance(node.ctx, ast.Load):
-        yield "mutate", _last_name(node.value), node
+        yield "mutate", last_name(node.value), node
     elif isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) and node.func.attr in MUTATORS:
-        yield "mutate", _last_name(node.func.value), node
-    elif isinstance(node, ast.Call) and _last_name(node.func) in SETTERS and len(node.args) > 1:
+        yield "mutate", last_name(node.func.value), node
+    elif isinstance(node, ast.Call) and last_name(node.func) in SETTERS and len(node.args) > 1:
         # A name in a variable may be any text of the file.
         yield from (("assign", name, node.args[0]) for name in _texts(node.args[1]) or _texts(tree))
 
@@ -82,20 +82,24 @@ def _sites_in(path: str, file: str) -> list[Site]:
     ]
 
 
-def _own_files() -> dict[str, str]:
-    """After a fork, to touch a module copies its pages. So this looks only at those that have come since."""
-    files = {}
+def own_modules() -> dict[str, ModuleType]:
+    """By path. After a fork, to touch a module copies its pages. So this looks only at those that have come since."""
+    modules = {}
     for name in itertools.takewhile(lambda name: name != _last_before, reversed(list(sys.modules))):
         module = sys.modules.get(name)
         path = vars(module).get("__file__") if type(module) is ModuleType else None
-        if isinstance(path, str) and (file := own_code.file_of(path)):
-            files[path] = file
-    return files
+        if module and isinstance(path, str) and own_code.file_of(path):
+            modules[path] = module
+    return modules
+
+
+def own_files() -> dict[str, str]:
+    return {path: own_code.file_of(path) or path for path in own_modules()}
 
 
 def near(word: str) -> list[Site]:
     """All in the files that have a word."""
-    return [site for path, file in _own_files().items() if word in source_of(path) for site in _sites_in(path, file)]
+    return [site for path, file in own_files().items() if word in source_of(path) for site in _sites_in(path, file)]
 
 
 def install() -> None:

@@ -18,6 +18,10 @@ const SETTINGS: Record<string, string> = {
   limits: "a resource limit",
   event_loop_policy: "asyncio's policy for event loops",
   url_opener: "the opener of urllib",
+  warnings: "how Python's warnings are shown",
+  tracing: "the tracing of calls or allocations",
+  switch_interval: "how often threads switch",
+  start_method: "how `multiprocessing` starts a process",
   priority: "the process's priority",
 };
 const NAMED: Record<string, string> = {
