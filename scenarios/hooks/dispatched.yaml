@@ -3,6 +3,7 @@ for:
   - "hook:*kanban*"
   - "hook:{on_session_reset,pre_command,gateway_platform_event,on_skill_lifecycle,pre_transcription}"
   - "hook:{agent_loop_stopped,on_room_member_activity}"
+other_content: true
 steps:
   - emit: on_session_reset
   - emit: pre_command

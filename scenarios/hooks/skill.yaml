@@ -1,5 +1,6 @@
 title: The model writes a skill, and then loads it
 for: ["hook:on_skill_lifecycle"]
+other_content: true
 steps:
   - turn:
       replies:

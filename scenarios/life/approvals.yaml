@@ -1,4 +1,5 @@
 title: The user grants one dangerous command, and refuses another
+other_content: true
 steps:
   - approvals: { answers: [grant, refuse] }
   - turn:
