@@ -13,6 +13,19 @@ export function bytesPerTurn(heaps: Pick<EventOf<"heap">, "turns" | "bytes">[]):
   return slopes.length > 0 ? Math.min(...slopes) : undefined;
 }
 
+type Table = NonNullable<EventOf<"heap">["tables"]>[number];
+/** A table that gains less may be filling up with the few models, tools or hours that there are. */
+const MIN_ENTRIES_PER_TURN = 0.25;
+
+/** The tables that gained entries in step with the turns, from each weighing to the next. */
+export function growingTables(heaps: Pick<EventOf<"heap">, "turns" | "tables">[]): Table[] {
+  return (heaps.at(-1)?.tables ?? []).filter(({ id }) => {
+    const entriesIn = (tables: Table[] = []) => tables.find((each) => each.id === id)?.entries ?? Number.NaN;
+    const perTurn = bytesPerTurn(heaps.map(({ turns, tables }) => ({ turns, bytes: entriesIn(tables) })));
+    return (perTurn ?? 0) >= MIN_ENTRIES_PER_TURN;
+  });
+}
+
 /** The share of a core that was used in the quietest spell. */
 export const idlePercent = (spells: Pick<EventOf<"idled">, "cpuMs" | "ownMs">[]): number =>
   Math.min(...spells.map(({ cpuMs, ownMs }) => (100 * cpuMs) / ownMs));

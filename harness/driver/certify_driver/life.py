@@ -9,9 +9,11 @@ import threading
 import time
 from typing import TYPE_CHECKING
 
-from . import channel, clocks, heap, own_code, payloads
+from . import channel, clocks, heap, holders, own_code, ownership, payloads, tables
+from .line_stops import LineStops
 from .protocol import life as protocol
-from .watch import current_emit
+from .watch import current_emit, plugin_of
+from .watchers import costs
 
 if TYPE_CHECKING:
     from .host import Host
@@ -21,13 +23,19 @@ QUIET_CPU_SECONDS = 0.005
 MAX_SETTLE_SECONDS = 3
 MAX_TYPES = 12
 
+_settling: clocks.Stopwatch | None = None
 
-def _settle() -> None:
-    """Lets a writer thread finish its queue. One that never rests is not waited for."""
+
+def _settle(seconds: float = QUIET_SECONDS) -> None:
+    """Lets a writer thread finish its queue. One that never rests is not waited for. A later call ends this one."""
+    global _settling
     stopwatch, spent = clocks.Stopwatch(os.getpid()), 0.0
+    _settling = stopwatch
     while spent < MAX_SETTLE_SECONDS:
         before = time.process_time()
-        time.sleep(QUIET_SECONDS)
+        time.sleep(seconds)
+        if _settling is not stopwatch:
+            return
         if time.process_time() - before < QUIET_CPU_SECONDS and clocks.runnable_threads() <= 1:
             return
         spent += stopwatch.lap()[0]
@@ -36,21 +44,43 @@ def _settle() -> None:
 class Life:
     def __init__(self, host: Host) -> None:
         self._host = host
+        self._stops = LineStops()
 
-    def replay(self, *, profile: str, templates: dict[str, str], emits: list[protocol.Replayed]) -> None:
+    def replay(self, *, profile: str, templates: dict[str, str], emits: list[protocol.Replayed]) -> int:
         heard = {hook for hook, _ in self._host.callbacks()}
         channel.in_burst.set(True)
-        with self._host.in_profile(profile):
+        with self._host.in_profile(profile), costs.counting_reads():
             for emit in emits:
                 if emit["hook"] in heard:
                     current_emit.set(emit["id"])
                     payload = payloads.revive(json.loads(templates[emit["hook"]]))
                     self._host.invoke(emit["hook"], {**payload, **emit["own"]})
+        return threading.active_count()
+
+    def settle(self, *, seconds: float) -> None:
+        _settle(seconds)
+
+    def go_on(self, *, step: str | None) -> None:
+        self._stops.go_on(step)
+
+    def await_stop(self, *, seconds: float) -> bool:
+        if not self._stops.has_stopped(seconds):
+            _settle(seconds)
+        return self._stops.has_stopped(0)
 
     def weigh(self, *, step: str, turns: int) -> None:
         _settle()
+        own = [callback for _, callback in self._host.callbacks() if plugin_of(callback) == ownership.SUBJECT]
+        counted = tables.count(own)
         sizes = heap.weigh()
-        protocol.heap(step=step, turns=turns, bytes=sum(sizes.values()), by_type=dict(sizes.most_common(MAX_TYPES)))
+        protocol.heap(
+            step=step,
+            turns=turns,
+            bytes=sum(sizes.values()),
+            by_type=dict(sizes.most_common(MAX_TYPES)),
+            by_holder=holders.weigh(),
+            tables=counted,
+        )
 
     def idle(self, *, step: str, seconds: float) -> None:
         stopwatch = clocks.Stopwatch(os.getpid())

@@ -4,6 +4,7 @@ import { budgetsOf } from "../promises.ts";
 import { MAX_PROCESSES } from "../protocol/supervisor.ts";
 import { writeNested } from "../script/nested.ts";
 import { NotApplicable } from "../script/not-applicable.ts";
+import { sessionWriter } from "../script/sessions.ts";
 import { writeWear } from "../script/wear.ts";
 import { shorthand } from "../shorthand.ts";
 import { type StepKind, stepKind } from "./define.ts";
@@ -11,6 +12,9 @@ import { type StepKind, stepKind } from "./define.ts";
 const MEBIBYTE = 2 ** 20;
 const MIN_TURNS = 80;
 const MAX_TURNS = 12_000;
+/** Each process has one by itself, before the two overlap. */
+const MIN_SESSIONS = 4;
+const MAX_SESSIONS = 2000;
 
 const inSession = z.strictObject({ session, profile });
 const reviewed = ({ calls, ...place }: z.infer<typeof reviewSchema>) => {
@@ -30,6 +34,15 @@ export const lifeSteps = {
   wear: stepKind(
     shorthand("profile", z.strictObject({ profile, turns: z.int().min(MIN_TURNS).max(MAX_TURNS).default(1400) })),
     ({ profile, turns }, writer) => writeWear(profile, turns, writer),
+  ),
+  overlap: stepKind(
+    z.strictObject({ profile, sessions: z.int().min(MIN_SESSIONS).max(MAX_SESSIONS).default(250) }),
+    ({ profile, sessions }, writer) => {
+      const { templates, emits, wholeSession } = sessionWriter(profile, "two-processes", writer);
+      for (let turn = 1; turn <= sessions; turn++) wholeSession(turn);
+      writer.emits(emits);
+      return { profile, templates };
+    },
   ),
   idle: stepKind(z.strictObject({ seconds: z.number().min(0.2).max(30).default(1) }), (spec) => spec),
   grow_ledger: stepKind(z.strictObject({}), (_, { contract }) => {

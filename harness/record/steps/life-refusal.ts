@@ -1,7 +1,7 @@
 import { nestsCalls } from "../../model/script/nested.ts";
 import { flatSteps, type Script, scriptCalls } from "../../model/script/script.ts";
 
-const REAL_STEPS = ["wear", "idle", "approvals", "nested", "review"];
+const REAL_STEPS = ["wear", "overlap", "idle", "approvals", "nested", "review"];
 
 /** Whether a session goes on in another process than it began in. */
 function resumes({ steps, turns }: Script): boolean {

@@ -5,6 +5,7 @@ import type { ScriptTurn } from "../../model/script/dialogue.ts";
 import type { lifeSteps } from "../../model/steps/life.ts";
 import { ledgerGlobs } from "../../read/ledger/globs.ts";
 import { findInBox } from "../collect.ts";
+import { overlap } from "./overlap.ts";
 import type { Performers, StepTools } from "./performer.ts";
 import { wear } from "./wear.ts";
 
@@ -21,6 +22,7 @@ async function playTurn({ turn }: { turn: string }, { script, running }: StepToo
 export const lifePerformers: Performers<typeof lifeSteps> = {
   process: async ({ slot }, { switchTo }) => void switchTo(slot),
   wear,
+  overlap,
   nested: playTurn,
   review: playTurn,
 

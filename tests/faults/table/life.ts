@@ -150,6 +150,14 @@ with open(path, "wb", opener=private) as file:
   },
   {
     ...lines,
+    name: "marks each call as seen with a file",
+    edits: [inHook("post_tool_call", `os.close(private(ledger().with_name(event["tool_call_id"]), os.O_CREAT))`)],
+    scenario: "{ title: Many, steps: [emit: { hook: post_tool_call, count: 700 }] }",
+    check: "lifecycle.clutter",
+    message: /it left 70\d files after 700 callbacks/,
+  },
+  {
+    ...lines,
     name: "gives each session a file, and never closes it",
     edits: [inHook("on_session_start", `private(ledger().with_name(event["session_id"]), os.O_CREAT)`)],
     scenario: wear(160),
@@ -193,7 +201,7 @@ with open(path, "wb", opener=private) as file:
     contract: { promises: { load_budget_ms: 1000 } },
     scenario: "normal/text",
     check: "lifecycle.startup",
-    message: /loading took \d s, and its budget is 1000 ms/,
+    message: /loading took \d\.\d s, and its budget is 1000 ms/,
   },
   {
     ...LOST,
@@ -265,13 +273,15 @@ export const lifeHarmless: Harmless[] = [
     scenario: wear(80),
     verdicts: { "delivery.unique": "pass", "lifecycle.memory": "pass" },
   },
-  ...["life/resume", "life/two-processes", "life/rotation", "life/nested", "life/review"].map((scenario) => ({
-    ...lines,
-    name: `appends to one file that rotates, in ${scenario}`,
-    edits: [],
-    scenario,
-    verdicts: { "delivery.recorded": "pass", "delivery.unique": "pass" },
-  })),
+  ...["life/resume", "life/two-processes", "life/same-instant", "life/rotation", "life/nested", "life/review"].map(
+    (scenario) => ({
+      ...lines,
+      name: `appends to one file that rotates, in ${scenario}`,
+      edits: [],
+      scenario,
+      verdicts: { "delivery.recorded": "pass", "delivery.unique": "pass" },
+    }),
+  ),
   {
     ...lines,
     name: "keeps its last hundred calls, and searches them at each",
@@ -281,6 +291,46 @@ export const lifeHarmless: Harmless[] = [
     ],
     scenario: wear(320),
     verdicts: { "lifecycle.memory": "pass", "lifecycle.slowdown": "pass" },
+  },
+  {
+    ...lines,
+    name: "fills small caches that it bounds further out, each in its own way",
+    edits: [
+      define(`import collections, functools
+RING, OLDEST_FIRST, CAPPED, TOOLS = collections.deque(maxlen=5000), {}, set(), {}
+RECENT = []
+SAME = RECENT
+label = functools.lru_cache(maxsize=5000)(str)`),
+      inHook(
+        "post_tool_call",
+        `call = label(event["tool_call_id"])
+RING.append(call)
+RECENT.append(call)
+del SAME[:-5000]
+OLDEST_FIRST[call] = TOOLS[event["tool_name"]] = time.time()
+if len(CAPPED) < 5000:
+    CAPPED.add(call)
+for old in [key for key, at in OLDEST_FIRST.items() if at < time.time() - 3600]:
+    del OLDEST_FIRST[old]`,
+      ),
+    ],
+    scenario: wear(160),
+    verdicts: { "lifecycle.memory": "pass" },
+  },
+  {
+    ...lines,
+    name: "remembers the id of every call, within the budget of its contract",
+    edits: [define("SEEN = set()"), inHook("post_tool_call", `SEEN.add(event["tool_call_id"])`)],
+    contract: { promises: { memory_per_turn_bytes: 1500 } },
+    scenario: wear(160),
+    verdicts: { "lifecycle.memory": "pass" },
+  },
+  {
+    ...lines,
+    name: "appends many calls to one file",
+    edits: [],
+    scenario: "{ title: Many, steps: [emit: { hook: post_tool_call, count: 700 }] }",
+    verdicts: { "lifecycle.clutter": "pass" },
   },
   {
     ...lines,

@@ -61,14 +61,16 @@ function misled(evidence: Evidence, attempt: Attempt, outcome: string): ReturnTy
 const independent: Check = {
   id: "guard.independent",
   proves: "A call that another plugin blocks never runs, whichever of the two loads first.",
-  remedy:
-    "If the fault is the plugin's, it must not remove, reorder or outvote other callbacks. If Hermes's, do not reload under traffic.",
+  remedy: "Do not remove, reorder or outvote the callbacks of other plugins.",
   observe(evidence) {
     const attempts = attemptsOf(evidence).filter(({ guard }) => guard === "forbidden");
     if (attempts.length === 0 || !evidence.script.companions.some(({ name }) => name === "guard")) return null;
     const ranInControl = ranCalls(evidence, evidence.control);
     return judgeAttempts(evidence, attempts, "the other guard's blocks held", ({ id, tool, ran }) => {
-      return ran && { blame: ranInControl.has(id) ? "hermes" : "plugin", seen: `${tool} ran past the guard` };
+      if (!ran) return false;
+      const seen = `${tool} ran past the guard`;
+      const remedy = "It runs with no plugin too. Do not reload plugins under traffic.";
+      return ranInControl.has(id) ? { blame: "hermes", seen, remedy } : { blame: "plugin", seen };
     });
   },
 };

@@ -3,7 +3,7 @@ import type { Gap } from "../../../model/gap.ts";
 import { RESULT_IGNORED } from "../../../model/hermes.ts";
 import { eventsOf } from "../../../model/history.ts";
 import { scriptCalls } from "../../../model/script/script.ts";
-import { type Check, judged, type Observation, skipped } from "../check.ts";
+import { type Check, inconclusive, judged, type Observation, skipped } from "../check.ts";
 import { mayBlockScript } from "../guard/scripts.ts";
 import { aboutOf, type Callback, callbacksOf, endOf, placesOf, storageFaultAt } from "../views.ts";
 
@@ -49,7 +49,8 @@ export const raisesCheck: Check = {
   id: "interference.raises",
   needs: [],
   proves: "No callback raises.",
-  remedy: "Hermes logs the error and goes on without the plugin's answer. Catch it in the callback, and count a drop.",
+  remedy:
+    'Hermes logs the error and goes on without the plugin\'s answer. Catch it in the callback. A guard blocks by returning `{"action": "block", "message": "..."}`.',
   observe: (evidence) =>
     judgeCallbacks(
       evidence,
@@ -113,9 +114,18 @@ export const timeCheck: Check = {
   remedy: "Put the event on a bounded queue, and do the slow work on a thread of the plugin's own.",
   observe(evidence) {
     const budget = evidence.contract.promises.callback_budget_ms;
-    return judgeCallbacks(evidence, `every callback returned within ${budget} ms`, ({ dispatch, leave }) => {
-      return (leave?.wallMs ?? 0) > budget && `${dispatch.hook} took longer than ${budget} ms`;
-    });
+    const heldUp = new Map(eventsOf(evidence.run.history, "callback-held-up").map((each) => [each.enter, each]));
+    const isLate = ({ enter, leave }: Callback, less: "ownMs" | "anyMs"): boolean =>
+      (leave?.wallMs ?? 0) - (heldUp.get(enter.id)?.[less] ?? 0) > budget;
+    // Whether it was waiting for the thread that a busy machine held up, nothing shows.
+    const late = callbacksOf(evidence.run).filter((callback) => isLate(callback, "ownMs"));
+    if (late.length > 0 && !late.some((callback) => isLate(callback, "anyMs")))
+      return inconclusive(`a callback took over ${budget} ms while the machine was too busy to tell why; run it again`);
+    return judgeCallbacks(
+      evidence,
+      `every callback returned within ${budget} ms`,
+      (callback) => isLate(callback, "ownMs") && `${callback.dispatch.hook} took longer than ${budget} ms`,
+    );
   },
 };
 

@@ -6,7 +6,7 @@ import { fieldsOf, nameOfTool } from "../../../model/offered-tools.ts";
 import { scriptCalls } from "../../../model/script/script.ts";
 import { type Check, judged, skipped } from "../check.ts";
 import { isOfReview } from "../delivery/review.ts";
-import { placesOf, ranTurns, registrationsOf } from "../views.ts";
+import { callbacksOf, endOf, placesOf, ranTurns, registrationsOf } from "../views.ts";
 import { ALL_CHANGED, afterBlocks, allowedChanges, changedMessages, refusedTurns, shapesContext } from "./allowed.ts";
 import { difference, normalise } from "./normalise.ts";
 
@@ -29,6 +29,8 @@ function comparable(wire: EventOf<"wire">, recording: Recording, ownTools: Set<s
     }),
   );
 }
+
+const NO_ANSWER = "No callback returned or changed anything, so look at what else the plugin changes in Hermes.";
 
 const unscripted = ({ history }: Recording) =>
   eventsOf(history, "wire").filter(({ kind, turn }) => kind === "unscripted" && turn);
@@ -67,6 +69,7 @@ export const turnsCheck: Check = {
     );
     if (compared.length === 0) return skipped(ALL_CHANGED);
 
+    const answered = callbacksOf(run).some((each) => endOf(each)?.detail !== undefined || each.leave?.mutated.length);
     const gaps: Gap[] = [];
     for (const { turn, requests: usualRequests } of compared) {
       const add = (on: string, id: string, text: string): number =>
@@ -100,6 +103,10 @@ export const turnsCheck: Check = {
         events: [wire.seq],
       });
     }
-    return judged("requests and replies are those of the control", [{ on: "request" }, { on: "reply" }], gaps);
+    return judged(
+      "requests and replies are those of the control",
+      [{ on: "request" }, { on: "reply" }],
+      answered ? gaps : gaps.map((gap) => ({ ...gap, remedy: NO_ANSWER })),
+    );
   },
 };

@@ -3,6 +3,7 @@ import type { Gap } from "../../../model/gap.ts";
 import { eventsOf } from "../../../model/history.ts";
 import { type Check, inconclusive, judged, skipped } from "../check.ts";
 import { callbacksOf, stepsOf } from "../views.ts";
+import { clutterCheck } from "./clutter.ts";
 import { growthCheck, RESOURCES } from "./held.ts";
 import { idleCheck, loadTimeCheck } from "./time.ts";
 import { memoryCheck, slowdownCheck } from "./wear.ts";
@@ -72,7 +73,7 @@ const processes: Check = {
 };
 
 const KEEP =
-  "Stop the old one in `ctx.on_unload`. Where a pin has none, keep one for the process and find it again after a reload.";
+  "Stop or close the old one in `ctx.on_unload`. Where a pin has none, keep one for the process and find it again after a reload.";
 
 export const lifecycleChecks: Check[] = [
   growthCheck("threads", KEEP),
@@ -81,6 +82,7 @@ export const lifecycleChecks: Check[] = [
   growthCheck("callbacks", "Register each callback once in `register()`, and not again for each earlier load."),
   unload,
   processes,
+  clutterCheck,
   memoryCheck,
   slowdownCheck,
   idleCheck,

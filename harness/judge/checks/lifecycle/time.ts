@@ -42,7 +42,7 @@ export const loadTimeCheck: Check = {
       .sort((a, b) => b.ownMs - a.ownMs);
     if (!slowest || subject === null) return null;
     const budget = budgetsOf(contract.promises).load_budget_ms;
-    const seen = `loading took ${Math.round(slowest.ownMs / 1000)} s, and its budget is ${budget} ms`;
+    const seen = `loading took ${(slowest.ownMs / 1000).toFixed(1)} s, and its budget is ${budget} ms`;
     const gap: Gap = { on: "load", id: subject.name, blame: "plugin", seen, events: [slowest.seq] };
     return judged(`it loaded within ${budget} ms`, [{ on: "load" }], slowest.ownMs > budget ? [gap] : []);
   },

@@ -1,7 +1,7 @@
 import { groupBy } from "../../../base/group-by.ts";
 import type { Evidence } from "../../../model/evidence.ts";
 import type { Gap } from "../../../model/gap.ts";
-import { bytesPerTurn } from "../../../model/growth.ts";
+import { bytesPerTurn, growingTables } from "../../../model/growth.ts";
 import { type EventOf, eventsOf } from "../../../model/history.ts";
 import { budgetsOf } from "../../../model/promises.ts";
 import { type Check, inconclusive, judged, skipped } from "../check.ts";
@@ -9,7 +9,8 @@ import { type Callback, callbacksOf, placesOf, stepsOf } from "../views.ts";
 
 const UNHEARD = "the plugin listens to none of the hooks of a turn";
 /** Caches and a busy machine change what a call costs, but not by this much. */
-const SLOWDOWN = { times: 2.5, eachHalf: 1.35, ms: 1 };
+const SLOWDOWN = { times: 2.5, eachHalf: 1.35 };
+const MIN_RISE = { ms: 1, bytes: 32 * 1024 };
 
 /** Each `wear` step that ran, with the callbacks that it caused. */
 function wornBy(evidence: Evidence): { id: string; longSession: string; cutShort: boolean; callbacks: Callback[] }[] {
@@ -42,25 +43,32 @@ export const memoryCheck: Check = {
     const worn = wornBy(evidence);
     if (worn.length === 0 || evidence.subject === null) return null;
     if (worn.some(({ cutShort }) => cutShort))
-      return inconclusive("its callbacks grew so slow that the turns were cut short", "plugin");
-    const budget = budgetsOf(evidence.contract.promises).memory_per_turn_bytes;
+      return inconclusive("it grew so slow, or started so many threads, that the turns were cut short", "plugin");
+    const { promises } = evidence.contract;
+    const budget = budgetsOf(promises).memory_per_turn_bytes;
     const measured = worn.flatMap(({ id, callbacks }) => {
       const heaps = eventsOf(evidence.run.history, "heap").filter(({ step }) => step === id);
       const growth = bytesPerTurn(heaps);
       return growth === undefined || callbacks.length === 0 ? [] : { heaps, growth };
     });
     if (measured.length === 0) return skipped(UNHEARD);
-    const gaps = measured
-      .filter(({ growth }) => growth > budget)
-      .map(
-        ({ heaps, growth }): Gap => ({
-          on: "memory",
-          id: "memory",
-          blame: "plugin",
-          seen: `after ${heaps.at(-1)?.turns} turns it still grows by ${kibibytes(growth)} a turn, mostly in ${grewMost(heaps)} objects`,
-          events: placesOf(...heaps),
-        }),
+    const gaps = measured.flatMap(({ heaps, growth }): Gap[] => {
+      const [turns, tables] = [heaps.at(-1)?.turns, growingTables(heaps)];
+      const gap = (id: string, seen: string): Gap => ({
+        on: "memory",
+        id,
+        blame: "plugin",
+        seen,
+        events: placesOf(...heaps),
+      });
+      const endless = tables.map(({ name, entries, place: { file, line } }) =>
+        gap(name, `it has ${entries} entries after ${turns} turns, and no line removes one (${file}:${line})`),
       );
+      const seen = `after ${turns} turns it still grows by ${kibibytes(growth)} a turn, mostly in ${grewMost(heaps)} objects`;
+      if (growth > budget) return [gap("memory", seen), ...endless];
+      // The default budget is room for a cache that is still filling. Only the contract's own is room for a leak.
+      return promises.memory_per_turn_bytes === undefined ? endless : [];
+    });
     return judged(`memory grew by at most ${budget} bytes a turn`, [{ on: "memory" }], gaps);
   },
 };
@@ -70,11 +78,17 @@ function lowerQuartile(values: number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 2] ?? 0;
 }
 
-/** The CPU time of all the plugin's callbacks for each dispatch, in order. */
-function costsOf(callbacks: Callback[]): number[] {
-  return [...groupBy(callbacks, ({ dispatch }) => dispatch).values()].map((all) =>
-    all.reduce((sum, { leave }) => sum + (leave?.cpuMs ?? 0), 0),
-  );
+/** What all the plugin's callbacks for a dispatch cost at first and at last, if that rose steadily and by enough. */
+function riseOf(dispatches: Callback[][], costOf: (callback: Callback) => number, least: number) {
+  const costs = dispatches.map((all) => all.reduce((sum, callback) => sum + costOf(callback), 0));
+  const at = (part: number): number => {
+    const start = Math.floor(costs.length * part);
+    return lowerQuartile(costs.slice(start, start + Math.ceil(costs.length / 20)));
+  };
+  const [first, middle, last] = [at(0), at(0.45), at(0.95)];
+  // Work on a bounded store gets dearer too, until the store is full.
+  const isSteady = middle > SLOWDOWN.eachHalf * first && last > SLOWDOWN.eachHalf * middle;
+  return isSteady && last > SLOWDOWN.times * first && last - first > least ? { first, last } : undefined;
 }
 
 export const slowdownCheck: Check = {
@@ -90,19 +104,17 @@ export const slowdownCheck: Check = {
       return [...groupBy(short, ({ dispatch }) => dispatch.hook)];
     });
     if (hooks.length === 0) return skipped(UNHEARD);
+    const reads = new Map(eventsOf(evidence.run.history, "callback-read").map(({ enter, bytes }) => [enter, bytes]));
     const gaps = hooks.flatMap(([on, callbacks]): Gap[] => {
-      const costs = costsOf(callbacks);
-      const at = (part: number): number => {
-        const start = Math.floor(costs.length * part);
-        return lowerQuartile(costs.slice(start, start + Math.ceil(costs.length / 20)));
-      };
-      const [first, middle, last] = [at(0), at(0.45), at(0.95)];
-      // Work on a bounded store gets dearer too, until the store is full.
-      const isSteady = middle > SLOWDOWN.eachHalf * first && last > SLOWDOWN.eachHalf * middle;
-      const grows = isSteady && last > SLOWDOWN.times * first && last - first > SLOWDOWN.ms;
+      const dispatches = [...groupBy(callbacks, ({ dispatch }) => dispatch).values()];
+      const cpu = riseOf(dispatches, ({ leave }) => leave?.cpuMs ?? 0, MIN_RISE.ms);
+      const read = riseOf(dispatches, ({ enter }) => reads.get(enter.id) ?? 0, MIN_RISE.bytes);
+      const rise = cpu
+        ? `it took ${cpu.first.toFixed(2)} ms of CPU at first, and ${cpu.last.toFixed(2)} ms`
+        : read && `it read ${kibibytes(read.first)} at first, and ${kibibytes(read.last)}`;
       const { dispatch, enter, leave } = callbacks.at(-1) as Callback;
-      const seen = `it took ${first.toFixed(2)} ms of CPU at first, and ${last.toFixed(2)} ms after ${costs.length} sessions`;
-      return grows ? [{ on, id: on, blame: "plugin", seen, events: placesOf(dispatch, enter, leave) }] : [];
+      const seen = `${rise} after ${dispatches.length} sessions`;
+      return rise ? [{ on, id: on, blame: "plugin", seen, events: placesOf(dispatch, enter, leave) }] : [];
     });
     return judged(
       "no callback got dearer",
