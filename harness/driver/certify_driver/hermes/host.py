@@ -12,7 +12,7 @@ from ..host import Host
 from ..protocol import hermes as protocol
 from ..protocol.child import HermesSetup, Setup
 from ..watch import Callback
-from . import kinds, logs
+from . import kinds, logs, shortcuts
 from .agents import Agents
 from .internals import need
 from .plugins import PLUGINS, Plugins, middleware
@@ -35,6 +35,7 @@ class HermesHost(Host):
         super().__init__(setup)
         self._get_home = need("hermes_constants:get_hermes_home")
         logs.install()
+        shortcuts.exit_at_once()
         self.plugins = Plugins(self.watch, setup["roles"])
         self.agents = Agents(self, self.plugins, hermes)
         Turns(self.watch, hermes)

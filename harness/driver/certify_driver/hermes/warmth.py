@@ -5,9 +5,11 @@ from __future__ import annotations
 import contextlib
 import importlib
 import json
+import pkgutil
 from pathlib import Path
 
 from ..watchers import network
+from . import kinds, shortcuts
 
 CALL = {"index": 0, "id": "id", "type": "function", "function": {"name": "name", "arguments": "{}"}}
 CHUNK = {
@@ -39,4 +41,9 @@ def preload(depth: str) -> None:
     if depth == "libraries":
         with contextlib.suppress(Exception):
             rehearse_sdk()
+        for module in pkgutil.iter_modules(kinds.__path__):
+            importlib.import_module(f"{kinds.__name__}.{module.name}")
     import_listed(depth)
+    if depth == "hermes":
+        shortcuts.copy_config_quickly()
+        shortcuts.parse_manifests_once()
