@@ -1,3 +1,4 @@
+import { derived } from "../base/derived.ts";
 import type { Resources } from "./protocol/host.ts";
 import type { DriverEvents } from "./protocol/index.ts";
 import type { RaceEvents } from "./race-events.ts";
@@ -74,6 +75,16 @@ export interface WireExchange {
   responseBody: string;
 }
 
+const indexOf = derived((_: readonly HistoryEvent[]) => ({ length: 0, byType: new Map<string, HistoryEvent[]>() }));
+
+/** A history only grows, and all the checks ask for parts of it, so it is sorted by type once. */
 export function eventsOf<K extends keyof Events>(history: readonly HistoryEvent[], type: K): EventOf<K>[] {
-  return history.filter((event): event is EventOf<K> => event.type === type);
+  const index = indexOf(history);
+  for (; index.length < history.length; index.length++) {
+    const event = history[index.length] as HistoryEvent;
+    const others = index.byType.get(event.type);
+    if (others) others.push(event);
+    else index.byType.set(event.type, [event]);
+  }
+  return (index.byType.get(type)?.slice() ?? []) as EventOf<K>[];
 }
