@@ -115,6 +115,8 @@ export function buildStage({ script, contract, subject, beside, packagesDir, box
     configs[name] = hermesConfig(
       route(script.api, endpoint, apiKey),
       listed,
+      // A later gateway takes each profile's working folder from here, and not from TERMINAL_CWD.
+      { terminal: { cwd: `${boxRoot}/${BOX.work}` } },
       own.config,
       script.config,
       (!subject && script.controlConfig) || {},
