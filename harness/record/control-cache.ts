@@ -48,7 +48,8 @@ function digestOfCode(): string {
 function controlKey({ pin, script, plugin, contract, beside }: Control, baseImage: string | undefined) {
   const { source: _, name: __, dependencies, ...setUp } = contract.plugin;
   // Faults break the plugin's storage in the control too, and a topic's step may use any of the contract.
-  const usesContract = flatSteps(script.steps).some(({ kind }) => kind === "fault" || kind in TOPIC_STEPS);
+  const kinds = flatSteps(script.steps).map(({ kind }) => kind);
+  const usesContract = kinds.some((kind) => kind === "fault" || kind in TOPIC_STEPS);
   return {
     code: digestOfCode(),
     pin: { ...pin, limitations: [] },
@@ -59,7 +60,9 @@ function controlKey({ pin, script, plugin, contract, beside }: Control, baseImag
     boxes: pin.isolation === "process" && realpathSync(tmpdir()),
     script,
     setUp,
-    contract: usesContract ? [plugin?.record.name, { ...contract, limitations: [] }] : contract.allow.connections,
+    // These steps find the plugin's storage by its name.
+    name: kinds.some((kind) => kind === "fault" || kind === "grow_ledger") && plugin?.record.name,
+    contract: usesContract ? { ...contract, plugin: null, limitations: [] } : contract.allow.connections,
     beside: beside.length > 0 && [beside.map(({ record }) => record.digest), dependencies, plugin?.requirements],
   };
 }

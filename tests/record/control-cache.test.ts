@@ -15,6 +15,7 @@ beforeEach(() => {
 });
 
 const pluginOf = (name: string, digest: string) => ({ record: { name, digest }, requirements: [] });
+const FAULT = "[fault: blocked-folder]";
 const LEDGER = { ledgers: [{ format: "jsonl", path: "a/b.jsonl", records: [{ event: "tool.end" }] }] };
 
 function control({
@@ -59,11 +60,8 @@ test.each([
   ["the contract's settings", {}, { written: { plugin: { config: { agent: { max_turns: 1 } } } } }],
   ["its variables", {}, { written: { plugin: { env: { HERMES_YOLO_MODE: "1" } } } }],
   ["a plugin beside it", { beside: [pluginOf("c", "1")] }, { beside: [pluginOf("c", "2")] }],
-  [
-    "the storage that a fault breaks",
-    { steps: "[fault: blocked-folder]" },
-    { steps: "[fault: blocked-folder]", written: LEDGER },
-  ],
+  ["the name of a plugin whose storage is broken", { steps: FAULT }, { steps: FAULT, plugin: pluginOf("b", "1") }],
+  ["the storage that a fault breaks", { steps: FAULT }, { steps: FAULT, written: LEDGER }],
 ])("it is made anew for a change of %s", async (_, before, after) =>
   expect(await isReused(control(before), control(after))).toBe(false),
 );
