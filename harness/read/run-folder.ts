@@ -5,17 +5,21 @@ import {
   mkdirSync,
   readFileSync,
   renameSync,
-  rmdirSync,
   rmSync,
   writeFileSync,
 } from "node:fs";
+import { rmdir, unlink } from "node:fs/promises";
 import { dirname, join, posix } from "node:path";
+import pLimit from "p-limit";
 import { lock } from "proper-lockfile";
 import { InputError, messageOf } from "../base/errors.ts";
 import { pathsOf } from "./evidence-folder.ts";
 import { DOCUMENT_FILE, EVIDENCE_DIR, MANIFEST_FILE, OWN_LIST, RESULT_FILE, readManifest } from "./run-store.ts";
 
 const RESULTS = [RESULT_FILE, DOCUMENT_FILE, MANIFEST_FILE];
+
+const NOT_AS_LEFT = ["ENOENT", "ENOTDIR", "ENAMETOOLONG", "EISDIR", "EPERM", "ENOTEMPTY"];
+const REMOVED_AT_ONCE = 16;
 
 const listed = (path: string): string => `${JSON.stringify(path)}\n`;
 
@@ -52,21 +56,25 @@ export class RunFolder implements AsyncDisposable {
     }
   }
 
-  /** Removes the last run, results first, so that a kill leaves nothing that looks complete. */
-  clear(): void {
+  /** Removes the last run. Its results go at once, so that a kill leaves nothing that looks complete. */
+  clear(): Promise<void> {
     const folders = new Set<string>();
-    for (const path of [...RESULTS.filter((name) => this.own.has(name)), ...this.own]) {
+    for (const path of this.own)
       for (let folder = posix.dirname(path); folder !== "."; folder = posix.dirname(folder)) folders.add(folder);
-      tolerate(["ENOTDIR", "ENAMETOOLONG", "ERR_FS_EISDIR"], () => rmSync(join(this.dir, path), { force: true }));
-    }
-    for (const folder of [...folders].sort().reverse()) {
-      tolerate(["ENOTEMPTY", "ENOENT", "ENOTDIR", "ENAMETOOLONG"], () => rmdirSync(join(this.dir, folder)));
-    }
-    this.own.clear();
-    writeFileSync(join(this.dir, OWN_LIST), "");
     if (existsSync(join(this.dir, EVIDENCE_DIR)) && !folders.has(EVIDENCE_DIR)) {
       throw new InputError(`${join(this.dir, EVIDENCE_DIR)} was not written by a run; move it, or give another --out`);
     }
+    for (const name of RESULTS.filter((name) => this.own.has(name))) rmSync(join(this.dir, name), { force: true });
+    return this.#remove([...folders].sort().reverse());
+  }
+
+  async #remove(folders: string[]): Promise<void> {
+    // What is no longer as the run left it is the user's.
+    const ignore = (error: unknown): void => rethrowUnless(NOT_AS_LEFT, error);
+    await pLimit(REMOVED_AT_ONCE).map(this.own, (path) => unlink(join(this.dir, path)).catch(ignore));
+    for (const folder of folders) await rmdir(join(this.dir, folder)).catch(ignore);
+    this.own.clear();
+    writeFileSync(join(this.dir, OWN_LIST), "");
   }
 
   /** Adds a new file. Says false if the path cannot be one here. */
@@ -125,7 +133,11 @@ function tolerate(codes: string[], action: () => void): boolean {
     action();
     return true;
   } catch (error) {
-    if (codes.includes((error as NodeJS.ErrnoException).code ?? "")) return false;
-    throw error;
+    rethrowUnless(codes, error);
+    return false;
   }
+}
+
+function rethrowUnless(codes: string[], error: unknown): void {
+  if (!codes.includes((error as NodeJS.ErrnoException).code ?? "")) throw error;
 }

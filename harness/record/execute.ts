@@ -43,9 +43,9 @@ export function depthFor(script: Script): Depth {
   return script.startsHermes ? "libraries" : "hermes";
 }
 
-/** Brings a worker to the depth that a script needs, and says whether the script can be forked from it. */
-async function warm(worker: Worker, { pin, script }: Execution): Promise<boolean> {
-  const needed = DEPTHS.indexOf(depthFor(script));
+/** Brings a worker to a depth, and says whether a script that needs that depth can be forked from it. */
+export async function warm(worker: Worker, pin: PinRecord, wanted: Depth): Promise<boolean> {
+  const needed = DEPTHS.indexOf(wanted);
   for (const depth of DEPTHS.slice(DEPTHS.indexOf(worker.depth) + 1, needed + 1)) {
     await worker.reset(
       Object.values(BOX),
@@ -64,7 +64,7 @@ export async function execute(worker: Worker, execution: Execution): Promise<Rec
   const { boxRoot, endpoint } = worker;
   const subject = plugin ? installable(plugin) : probePlugin();
   const pluginName = subject.name;
-  const cold = execution.cold || !(await warm(worker, execution));
+  const cold = execution.cold || !(await warm(worker, pin, depthFor(script)));
   const stage = buildStage({
     script,
     contract,

@@ -63,3 +63,9 @@ export function scriptFor(
     throw error;
   }
 }
+
+/** Roughly, in requests. Hermes waits some seconds after a server's error. */
+export function lengthOf({ turns, emits }: Script): number {
+  const replies = turns.flatMap(({ replies }) => replies);
+  return emits.length + replies.reduce((sum, { httpStatus }) => sum + (httpStatus >= 500 ? 20 : 1), 0);
+}

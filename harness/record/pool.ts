@@ -7,10 +7,10 @@ import { DEPTHS, type Depth, Worker } from "./worker/worker.ts";
 const JOBS_PER_WARM_START = 4;
 const STOP_GRACE_MS = 1000;
 
-/** Cold, one per core. Warm, more: Hermes idles at exit and between retries. */
+/** Cold, one per core. Warm, more: scenarios wait for retries, deadlines and the harness. */
 export function defaultWorkers(executions: number, cold: boolean): number {
   const cores = availableParallelism();
-  return cold ? cores : Math.max(1, Math.min(Math.ceil(executions / JOBS_PER_WARM_START), cores * 3));
+  return cold ? cores : Math.max(1, Math.min(Math.ceil(executions / JOBS_PER_WARM_START), cores * 2));
 }
 
 /** Lends out up to `size` workers, first come first served. One that fails is replaced, and costs only its job. */
@@ -21,9 +21,14 @@ export class Pool implements AsyncDisposable {
 
   constructor(
     private readonly sandbox: Sandbox,
-    size: number,
+    readonly size: number,
   ) {
     this.#limit = pLimit(size);
+  }
+
+  /** How many more workers it would start. */
+  get missing(): number {
+    return Math.max(0, this.size - this.#idle.length - this.#limit.activeCount - this.#limit.pendingCount);
   }
 
   use<T>(depth: Depth, signal: AbortSignal | undefined, work: (worker: Worker) => Promise<T>): Promise<T> {

@@ -1,17 +1,19 @@
 import { setMaxListeners } from "node:events";
 import { mkdtempSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
+import { allEnded } from "../base/all-ended.ts";
 import { UnavailableError } from "../base/errors.ts";
-import { tempFolder } from "../base/folders.ts";
+import { type TempFolder, tempFolder } from "../base/folders.ts";
+import type { PinRequest } from "../install/hermes/request.ts";
 import type { Evidence, PinRecord, Recording } from "../model/evidence.ts";
 import { withOtherContent } from "../model/script/other-content.ts";
 import type { Script } from "../model/script/script.ts";
 import { EvidenceFolder, plainFolder, type Recorded } from "../read/evidence-folder.ts";
 import type { ControlCache } from "./control-cache.ts";
-import { depthFor, execute, type Trial } from "./execute.ts";
+import { depthFor, execute, type Trial, warm } from "./execute.ts";
 import { defaultWorkers, Pool } from "./pool.ts";
 import { deservesReruns, usesHash, withOtherKeys } from "./reruns.ts";
-import { openSandbox, type SandboxOptions } from "./sandbox/open.ts";
+import { openSandbox, type SandboxOptions, twinRecord } from "./sandbox/open.ts";
 import type { Sandbox } from "./sandbox/sandbox.ts";
 
 export interface SessionOptions extends SandboxOptions {
@@ -30,27 +32,46 @@ export interface RecordOptions {
   signal?: AbortSignal;
 }
 
+interface Held {
+  sandbox: Sandbox | undefined;
+  pool: Pool | undefined;
+  temp: TempFolder;
+  closing: AbortController;
+}
+
 type Play = (script: Script, trial: Trial, control: boolean, anew?: boolean) => Promise<Recorded>;
 
 /** One pin's sandbox and warm workers, which record any script with any plugin whose packages it was opened with. */
 export class Session implements AsyncDisposable {
-  readonly #temp = tempFolder();
-  readonly #closing = new AbortController();
-  readonly #pool: Pool | undefined;
-
   /** A pin that cannot be installed still gives a session, whose `pin.unavailable` says why. */
   static async open(options: SessionOptions): Promise<Session> {
     const { record, sandbox } = await openSandbox(options);
-    return new Session(record, sandbox, options);
+    const { workers, cold = false } = options;
+    const pool = sandbox && new Pool(sandbox, workers ?? defaultWorkers(Number.POSITIVE_INFINITY, cold));
+    return new Session(record, options, { sandbox, pool, temp: tempFolder(), closing: new AbortController() });
   }
 
   private constructor(
     readonly pin: PinRecord,
-    private readonly sandbox: Sandbox | undefined,
     private readonly options: SessionOptions,
-  ) {
-    const { workers, cold = false } = options;
-    this.#pool = sandbox && new Pool(sandbox, workers ?? defaultWorkers(Number.POSITIVE_INFINITY, cold));
+    private readonly held: Held,
+  ) {}
+
+  /** How many executions run at once. */
+  get workers(): number {
+    return this.held.pool?.size ?? 0;
+  }
+
+  /** Another synthetic pin, on this synthetic pin's workers. It ends with this session. */
+  twin(pin: PinRequest): Session {
+    return new Session(twinRecord({ ...this.options, pin }, this.pin), this.options, this.held);
+  }
+
+  /** Starts the workers that are not yet needed, so that they are ready when they are. */
+  warmUp(): void {
+    const { pool, closing } = this.held;
+    for (let left = this.options.cold ? 0 : (pool?.missing ?? 0); left > 0; left--)
+      pool?.use("none", closing.signal, (worker) => warm(worker, this.pin, "libraries")).catch(() => {});
   }
 
   /** Runs a script with the plugin, and as a control without. Calls may overlap, and are served in order. */
@@ -60,10 +81,7 @@ export class Session implements AsyncDisposable {
     const make = async (side: "run" | "control"): Promise<Recording> =>
       folder.addRecording(side, await this.#execute(script, trial, side === "control", stop));
     folder.addScript(script);
-    const both = [make("run"), make("control")];
-    // Neither may still be writing when the other's error is thrown.
-    await Promise.allSettled(both);
-    const [run, control] = (await Promise.all(both)) as [Recording, Recording];
+    const [run, control] = (await allEnded([make("run"), make("control")])) as [Recording, Recording];
     const { plugin, contract } = trial;
     const evidence = { pin: this.pin, subject: plugin?.record ?? null, contract, script, run, control };
     if (!plugin || !deservesReruns(script, contract, run)) return evidence;
@@ -84,16 +102,14 @@ export class Session implements AsyncDisposable {
   }
 
   #until(signal: AbortSignal | undefined): AbortSignal {
-    const stop = AbortSignal.any([this.#closing.signal, this.options.signal ?? [], signal ?? []].flat());
+    const stop = AbortSignal.any([this.held.closing.signal, this.options.signal ?? [], signal ?? []].flat());
     setMaxListeners(0, stop);
     return stop;
   }
 
   #newFolder(): EvidenceFolder {
-    return new EvidenceFolder(
-      plainFolder(this.#temp.path),
-      mkdtempSync(join(this.#temp.path, "e")).slice(this.#temp.path.length + 1),
-    );
+    const { path } = this.held.temp;
+    return new EvidenceFolder(plainFolder(path), basename(mkdtempSync(join(path, "e"))));
   }
 
   #execute(script: Script, trial: Trial, control: boolean, signal: AbortSignal): Promise<Recorded> {
@@ -103,10 +119,10 @@ export class Session implements AsyncDisposable {
   }
 
   async #onWorker<T>(like: Script, signal: AbortSignal, work: (play: Play) => Promise<T>): Promise<T> {
-    if (!this.#pool) throw new UnavailableError(`${this.pin.name} could not be installed: ${this.pin.unavailable}`);
+    if (!this.held.pool) throw new UnavailableError(`${this.pin.name} could not be installed: ${this.pin.unavailable}`);
     const { cold = false } = this.options;
-    const shared = { pin: this.pin, packagesDir: this.sandbox?.packagesDir };
-    return this.#pool.use(depthFor(like), signal, (worker) =>
+    const shared = { pin: this.pin, packagesDir: this.held.sandbox?.packagesDir };
+    return this.held.pool.use(depthFor(like), signal, (worker) =>
       work((script, trial, control, anew) =>
         execute(worker, { ...trial, ...shared, script, control, cold: cold || anew === true }),
       ),
@@ -114,9 +130,9 @@ export class Session implements AsyncDisposable {
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
-    this.#closing.abort(new Error("the session is closed"));
-    await this.#pool?.[Symbol.asyncDispose]();
-    await this.sandbox?.[Symbol.asyncDispose]();
-    this.#temp[Symbol.dispose]();
+    this.held.closing.abort(new Error("the session is closed"));
+    await this.held.pool?.[Symbol.asyncDispose]();
+    await this.held.sandbox?.[Symbol.asyncDispose]();
+    this.held.temp[Symbol.dispose]();
   }
 }

@@ -25,6 +25,13 @@ export async function survey(session: Session, trial: Trial, signal?: AbortSigna
   return { plugin, items, config: { ...(isSelected && config), ...platformsOff(items) } };
 }
 
+/** Whether a recording shows just the registrations that a survey found. */
+export function stillOffers(seen: Seen, { items }: Inventory): boolean {
+  const spelled = (some: Inventory["items"]): string =>
+    JSON.stringify(some.map(({ kind, name, detail }) => [kind, name, detail]));
+  return spelled(itemsIn(seen)) === spelled(items);
+}
+
 /** A gateway would start each platform by itself. Their own scenario turns them on. */
 function platformsOff(items: Inventory["items"]): Inventory["config"] {
   const platforms = items.filter(({ kind }) => kind === "platform").map(({ name }) => [name, { enabled: false }]);

@@ -5,6 +5,7 @@ import { type ResolvedPlugin, resolvePlugin } from "../../install/plugin/resolve
 import { MIDDLEWARE } from "../../model/hermes.ts";
 import { loadPinCatalog, type PinCatalog } from "../../model/pins-catalog.ts";
 import type { Scenario, Suite } from "../../model/suite.ts";
+import type { Trial } from "../../record/execute.ts";
 import { builderFor, type Place } from "../../record/sandbox/isolation.ts";
 import { findTested, type Tested } from "./plugin-and-contract.ts";
 import type { RunOptions } from "./run-options.ts";
@@ -20,6 +21,8 @@ export interface Inputs extends Tested {
   selected: Scenario[];
   place: Place;
 }
+
+export const trialOf = ({ subject, contract, beside }: Inputs): Trial => ({ plugin: subject, contract, beside });
 
 export async function loadInputs(options: RunOptions): Promise<Inputs> {
   const { isolation = "auto", baseImage, signal, progress } = options;

@@ -1,4 +1,8 @@
+import pLimit from "p-limit";
+import { allEnded } from "../../base/all-ended.ts";
+import { groupBy } from "../../base/group-by.ts";
 import { toolVersion } from "../../base/package-root.ts";
+import type { PinRequest } from "../../install/hermes/request.ts";
 import { CHECKS } from "../../judge/checks/index.ts";
 import { conclude } from "../../judge/conclude.ts";
 import { sourcesOf } from "../../judge/diagnosis/sources.ts";
@@ -9,7 +13,7 @@ import { RunFolder } from "../../read/run-folder.ts";
 import { DEFAULT_OUT } from "../../read/run-store.ts";
 import { planCells } from "../../record/plan.ts";
 import { chooseIsolation } from "../../record/sandbox/open.ts";
-import type { Inputs } from "./inputs.ts";
+import { type Inputs, trialOf } from "./inputs.ts";
 import { publishRun } from "./publish.ts";
 import { recordPin } from "./record-pin.ts";
 import type { RunOptions } from "./run-options.ts";
@@ -42,48 +46,47 @@ export function manifestOf(
   };
 }
 
-/** What one run of `--watch` takes over from the last. */
-export interface Rerun {
-  sessions: Sessions;
-  failedLast(cell: Cell): boolean;
-  /** The quickest of those are run first, and alone. This gets the result of each, as soon as it is judged. */
-  onEarly(cell: Cell, result: RunResult): void;
-}
-
-/** Runs the pins one after another, and judges each cell as soon as it has been recorded. */
-export async function recordRun(inputs: Inputs, options: RunOptions, rerun?: Rerun): Promise<RunResult> {
-  const { subject, contract, beside, requests, place } = inputs;
-  const { signal, progress } = options;
+/** Records each pin, and judges each cell as soon as it has been recorded. `--watch` gives sessions that it keeps. */
+export async function recordRun(inputs: Inputs, options: RunOptions, kept?: Sessions): Promise<RunResult> {
+  const { requests, place } = inputs;
+  const { signal, progress, jobs } = options;
   const manifest = manifestOf(inputs, options);
   const plan = planCells(requests, { ...manifest, scenarios: inputs.selected });
   manifest.cells = plan.flat().map(({ cell }) => cell);
-  await chooseIsolation(place.isolation, rerun ? undefined : place.notify);
+  await chooseIsolation(place.isolation, kept ? undefined : place.notify);
 
   await using folder = await RunFolder.open(options.out ?? DEFAULT_OUT);
-  await using own = rerun ? undefined : new Sessions(options);
-  const sessions = rerun?.sessions ?? (own as Sessions);
-  folder.clear();
-  const trial = { plugin: subject, contract, beside };
+  await using own = kept ? undefined : new Sessions(options);
+  const sessions = kept ?? (own as Sessions);
+  const cleared = folder.clear();
+  const trial = trialOf(inputs);
   const observed = new Map<Cell, Observed>();
   const observe = (cell: Cell): Observed => observed.get(cell) ?? observeCell(folder.dir, manifest, cell, CHECKS);
-  const onCell = (cell: Cell, evidence?: Evidence, isEarly = false): void => {
+  const onCell = (cell: Cell, evidence?: Evidence): void => {
     observed.set(cell, evidence ? observeEvidence(evidence, CHECKS) : observe(cell));
     if (evidence && doubtsControl(observe(cell)))
       sessions.controls?.forget({ ...trial, pin: evidence.pin, script: evidence.script });
-    if (isEarly) rerun?.onEarly(cell, resultOf(manifest, cell, observe(cell)));
     progress?.update({ pin: cell.pin, scenario: cell.scenario, done: observed.size, total: manifest.cells.length });
   };
-
-  const pins = requests.map((pin, index) => ({ pin, cells: plan[index] ?? [] }));
-  const urgent = pins.find(({ cells }) => cells.some(({ cell }) => rerun?.failedLast(cell)));
-  const isUrgent = (cell: Cell): boolean => cell.pin === urgent?.pin.name && rerun?.failedLast(cell) === true;
-  for (const { pin, cells } of pins.toSorted((a, b) => Number(b === urgent) - Number(a === urgent))) {
-    await sessions.use(pin, inputs, cells.length, async (session) => {
+  const recordEach = async (pins: PinRequest[]): Promise<void> => {
+    for (const pin of pins) {
+      const cells = plan[requests.indexOf(pin)] ?? [];
+      const session = await sessions.open(pin, inputs, cells.length);
       manifest.pins.push(session.pin);
-      if (session.pin.unavailable === undefined)
-        await recordPin(session, { cells, isUrgent, trial, folder, signal, onCell });
-    });
-  }
+      if (session.pin.unavailable === undefined) {
+        const surveyed = sessions.survey(session, inputs, signal);
+        session.warmUp();
+        const [inventory] = await Promise.all([surveyed, cleared]);
+        await recordPin(session, { cells, trial, inventory, folder, signal, onCell });
+      }
+      if (pin.host === "hermes" || pin === pins.at(-1)) await sessions.release(pin);
+    }
+  };
+
+  // The synthetic pins use the time that real Hermes spends waiting, unless the user has set how much runs at once.
+  const hosts = [...groupBy(requests, ({ host }) => host).values()];
+  const limit = pLimit(jobs === undefined ? hosts.length : 1);
+  await allEnded([cleared, ...hosts.map((pins) => limit(recordEach, pins))]);
   manifest.pins = requests.flatMap(({ name }) => manifest.pins.filter((pin) => pin.name === name));
 
   signal?.throwIfAborted();
@@ -99,9 +102,4 @@ function doubtsControl({ observations }: Observed): boolean {
       ? observation.gaps.length > 0 && ["interference.tools", "interference.turns"].includes(check.id)
       : observation.outcome === "inconclusive",
   );
-}
-
-function resultOf(manifest: RunManifest, cell: Cell, observed: Observed): RunResult {
-  const pins = manifest.pins.filter(({ name }) => name === cell.pin);
-  return conclude({ ...manifest, pins, cells: [cell] }, () => observed, CHECKS);
 }

@@ -4,6 +4,7 @@ import type { Cell } from "../../model/evidence.ts";
 import type { Finding, RunResult } from "../../model/result.ts";
 import { type Inputs, loadInputs } from "./inputs.ts";
 import { recordRun } from "./record-run.ts";
+import { retryFailures } from "./retry.ts";
 import type { RunOptions } from "./run-options.ts";
 import { Saves } from "./saves.ts";
 import { Sessions } from "./sessions.ts";
@@ -33,15 +34,12 @@ export async function watchSuite(options: RunOptions & { signal: AbortSignal }, 
       const inputs = await loadInputs(options);
       if (finished !== fingerprint(inputs)) {
         finished = "";
-        const onEarly = (cell: Cell, result: RunResult): void => {
-          if (!result.findings.some(isTrouble)) failing.delete(keyOf(cell));
-          watcher.onEarly(cell, result);
-        };
-        const result = await recordRun(
-          inputs,
-          { ...options, signal },
-          { sessions, failedLast: (cell) => failing.has(keyOf(cell)), onEarly },
-        );
+        const until = { ...options, signal };
+        for await (const [cell, early] of retryFailures(inputs, until, sessions, (cell) => failing.has(keyOf(cell)))) {
+          if (!early.findings.some(isTrouble)) failing.delete(keyOf(cell));
+          watcher.onEarly(cell, early);
+        }
+        const result = await recordRun(inputs, until, sessions);
         failing.clear();
         for (const finding of result.findings.filter(isTrouble)) failing.add(keyOf(finding));
         finished = fingerprint(inputs);

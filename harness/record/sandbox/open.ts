@@ -60,6 +60,11 @@ export async function openSandbox(options: SandboxOptions): Promise<{ record: Pi
   }
 }
 
+/** Synthetic pins differ only in data, so the sandbox that was opened for one serves any other. */
+export function twinRecord(options: SandboxOptions, { python, isolation, unavailable }: PinRecord): PinRecord {
+  return { ...recordOf(options), ...(unavailable === undefined ? { python, isolation } : { unavailable }) };
+}
+
 function recordOf({ pin, catalog, declaredAs }: SandboxOptions, source?: HermesSource): PinRecord {
   const named = "entry" in pin ? pin.entry : undefined;
   const entry =
