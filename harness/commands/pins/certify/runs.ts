@@ -77,7 +77,7 @@ export async function runOrResume(run: PlannedRun, shared: SharedOptions): Promi
     return readResult(out).result;
   }
   shared.progress?.note(label);
-  const result = await recordRun(inputs, options, sessions && { sessions, failedLast: () => false, onEarly() {} });
+  const result = await recordRun(inputs, options, sessions);
   // A checkout may have been edited since its session was opened.
   const isAsAsked = result.pins.every((pin) => pin.digest === undefined || identities.includes(pin.digest));
   if (isAsAsked && unplayed(result).length === 0) {
