@@ -19,7 +19,7 @@ from . import channel, holds, lines, load_time, own_code, ownership, payloads
 from .protocol import callbacks as report
 from .protocol import host as host_report
 from .races import pauses
-from .watchers import access
+from .watchers import access, costs
 
 Callback = Callable[..., Any]
 MAX_DETAIL_CHARACTERS = 300
@@ -201,6 +201,7 @@ class Watch:
         watched = plugin == ownership.SUBJECT and "next_call" not in kwargs
         with (
             access.watching_open_files(enter) if watched else contextlib.nullcontext(),
+            costs.measuring(enter) if watched else contextlib.nullcontext(),
             ownership.acting_as(plugin, enter),
         ):
             outermost: list[FrameType] = []
