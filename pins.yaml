@@ -287,6 +287,11 @@ limitations:
     checks: [delivery.emitted]
     bound: { on: [api_request_error], causes: [cut-stream], max: 1 }
 
+  - id: stream-retry-unobserved
+    reason: The request that follows a broken stream may fire no pre_api_request. In the Responses format it never does.
+    checks: [delivery.emitted]
+    bound: { on: [pre_api_request], causes: [cut-stream], max: 1 }
+
   - id: failed-turn-has-no-end
     reason: A turn whose request is refused for good fires no on_session_end.
     checks: [delivery.emitted]
