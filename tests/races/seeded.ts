@@ -21,6 +21,7 @@ export const SEEDED_RACES: SeededRace[] = [
   { name: "lock-order", scenario: SESSIONS, check: "interference.deadlock" },
   { name: "flush-against-append", scenario: SESSIONS, check: "delivery.recorded" },
   { name: "current-session", scenario: SESSIONS, check: "claims.identity" },
+  { name: "forgotten-lock", scenario: SESSIONS, check: "delivery.recorded" },
   { name: "torn-line", scenario: SESSIONS, check: "delivery.readable" },
   { name: "numbered-early", scenario: "concurrent/race-calls", check: "claims.sequence" },
   { name: "check-then-act", scenario: "concurrent/race-calls", check: "delivery.recorded" },

@@ -1,5 +1,8 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { afterAll, describe, expect, test } from "vitest";
 import { tempFolder } from "../../harness/base/folders.ts";
+import { coverageOf } from "../../harness/judge/checks/delivery/coverage.ts";
 import { racedDispatches } from "../../harness/judge/checks/races/raced.ts";
 import { callbacksOf } from "../../harness/judge/checks/views.ts";
 import { MIDDLEWARE } from "../../harness/model/hermes.ts";
@@ -42,6 +45,30 @@ test("a mistake that needs no race is not put down to one", async () => {
     "delivery.recorded",
     "tool.end was lost silently",
   ]);
+});
+
+test("a large plugin's shared lines are tried again only for a caller that holds other locks", async () => {
+  const stopsIn = async (fixed: boolean) => {
+    using own = tempFolder();
+    const folder = writeSeeded("forgotten-lock", own.path, { fixed });
+    const file = join(folder, "race.py");
+    const code = readFileSync(file, "utf8").replaceAll("(**event):\n", "(**event):\n    prepare()\n");
+    writeFileSync(file, `${code}\ndef prepare():\n${"    pass\n".repeat(40)}`);
+    // A limit that the whole sweep would not fit in makes the plugin a large one.
+    const evidence = await rig.record(race("second: on_session_end, rounds: 90"), PIN, folder);
+    const rounds = eventsOf(evidence.run.history, "race");
+    const stopsAt = (line: number) => rounds.filter(({ legs }) => legs[0].visit === `race.py:${line}#1`).length;
+    return { prepare: stopsAt(50), append: stopsAt(14), failed: troubles(judge(evidence)).map(({ check }) => check) };
+  };
+  expect(await stopsIn(false)).toEqual({ prepare: 1, append: 2, failed: ["delivery.recorded"] });
+  expect(await stopsIn(true)).toEqual({ prepare: 1, append: 1, failed: [] });
+});
+
+test("delivery coverage counts only those of a race's events that were lost", async () => {
+  const evidence = await rig.record(race("first: on_session_end"), PIN, writeSeeded("flush-against-append", temp.path));
+  const rows = coverageOf(evidence);
+  expect(rows.map(({ expected }) => expected)).toEqual(rows.map(({ buckets }) => buckets.lost));
+  expect(rows.some(({ expected }) => expected > 0)).toBe(true);
 });
 
 test("a step that ends at its limit says so", async () => {

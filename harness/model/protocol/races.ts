@@ -11,7 +11,15 @@ const party = named("Party", {
   profile: text,
   /** The party whose context variables it starts with, as a tool's worker has its session's. */
   workerOf: text.optional(),
-  dispatches: z.array(named("RawDispatch", { emit: text, hook: text, payload: anyMap })),
+  dispatches: z.array(
+    named("RawDispatch", {
+      emit: text,
+      hook: text,
+      payload: anyMap,
+      /** With this, `hook` names a tool or a slash command, which is called instead. */
+      calls: z.enum(["tool", "command"]).optional(),
+    }),
+  ),
 });
 export type Party = z.infer<typeof party>;
 
@@ -40,10 +48,14 @@ const leg = named("Leg", {
 });
 export type Leg = z.infer<typeof leg>;
 
+const finishing = { order: texts, deadlockMs: z.number() };
+
 const ending = named("Ending", {
   legs: z.array(leg),
   /** The visits of each dispatch, by its `emit`. */
   visits: z.record(text, texts),
+  /** What each call answered, by its `emit`. */
+  answers: z.record(text, text),
   /** The stack of each thread that is in the plugin's code, if the parties are waiting for ever. */
   deadlock: z.array(named("Stack", { thread: text, frames })),
 });
@@ -58,6 +70,8 @@ export const races = {
     /** Answers when the thread of this name is blocked in the plugin's code, or at `finish`. */
     blocked: command({ thread: text }),
     /** Lets the parties run to their ends, in this order as far as they can. */
-    finish: query({ order: texts, deadlockMs: z.number() }, ending),
+    finish: query(finishing, ending),
+    /** `walk`, `begin` and `finish` in one. It has no legs if those that came before are deadlocked. */
+    play: query({ before: z.array(party), parties: z.array(party), moves: z.array(move), ...finishing }, ending),
   },
 } satisfies Topic;

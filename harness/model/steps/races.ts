@@ -1,10 +1,13 @@
 import * as z from "zod";
 import { LAUNCH_PROFILE } from "../box.ts";
 import { profile } from "../dialogue.ts";
+import type { Expectation } from "../expectation.ts";
 import { RIVALS, type Rival } from "../race-events.ts";
+import { NotApplicable } from "../script/not-applicable.ts";
+import { ownToolCalls } from "../script/own-calls.ts";
 import { rawPayloads } from "../script/raw-payloads.ts";
 import { shorthand } from "../shorthand.ts";
-import { type StepKind, stepKind } from "./define.ts";
+import { type StepKind, type StepWriter, stepKind } from "./define.ts";
 
 /** The hooks of a session that has one turn, with a request, a tool call and a subagent, in the order that Hermes has. */
 export const SESSION_HOOKS = [
@@ -59,6 +62,7 @@ const DEFAULT_ROUNDS: Record<Rival, number> = {
   threads: 80,
   reload: 40,
   unload: 40,
+  own: 300,
   "first-use": 16,
 };
 
@@ -92,7 +96,32 @@ const raceSchema = z
     }
   });
 
-const race = stepKind(shorthand("against", raceSchema), (spec, { id, random, planter }) => {
+/** A call of the plugin's own tool or slash command. */
+export interface RacedCall {
+  kind: "tool" | "command";
+  name: string;
+  payload: Record<string, unknown>;
+  expect?: Expectation;
+}
+
+/** Only the calls that the contract gives, since each is made hundreds of times. */
+function racedCalls({ contract, inventory, planter, id }: StepWriter): RacedCall[] {
+  const tools = ownToolCalls(inventory, contract).flatMap(({ tool, args, expect, unasked }): RacedCall[] => {
+    if (unasked) return [];
+    const payload = { args: planter.fill(args, { profile: LAUNCH_PROFILE, origin: id }, 0) };
+    return [{ kind: "tool", name: tool, payload, expect }];
+  });
+  const commands = contract.commands.map(({ run }): RacedCall => {
+    const [name = "", ...words] = run.replace(/^\//, "").split(" ");
+    return { kind: "command", name, payload: { text: words.join(" ") } };
+  });
+  if (tools.length + commands.length === 0)
+    throw new NotApplicable("the contract declares no commands, and no examples of tools");
+  return [...tools, ...commands];
+}
+
+const race = stepKind(shorthand("against", raceSchema), (spec, writer) => {
+  const { id, random, planter } = writer;
   const side = (profile: string) => {
     const { usage, payloadOf } = rawPayloads(id, profile, "plain", random, planter);
     const payloads = SESSION_HOOKS.map(
@@ -101,7 +130,8 @@ const race = stepKind(shorthand("against", raceSchema), (spec, { id, random, pla
     return { profile, usage, payloads: Object.fromEntries(payloads) };
   };
   const rounds = spec.rounds ?? DEFAULT_ROUNDS[spec.against];
-  return { ...spec, rounds, sides: { A: side(LAUNCH_PROFILE), B: side(spec.profile) } };
+  const sides = { A: side(LAUNCH_PROFILE), B: side(spec.profile) };
+  return { ...spec, rounds, sides, ...(spec.against === "own" && { calls: racedCalls(writer) }) };
 });
 
 /** Steps that force an order on callbacks that run at once. */

@@ -20,9 +20,9 @@ export async function atEachLine(
   for (const first of race.firsts().reverse()) {
     const lines = new EveryLine(visits[first] ?? []).skip(earlier.stop);
     while (!lines.done && race.mayGoOn()) {
-      await race.walk(race.a.upTo(first));
+      const before = [race.a.upTo(first)];
       const party = race.a.next();
-      const round = { parties: [party], moves: [{ party: "A", stop: lines.stop }, ...moves], meanwhile };
+      const round = { before, parties: [party], moves: [{ party: "A", stop: lines.stop }, ...moves], meanwhile };
       const { legs, visitsOf } = await race.play(round);
       lines.learn(legs, visitsOf(party).flat());
       const verdict = await afterwards?.(legs);

@@ -1,7 +1,8 @@
 import { STREAM_HOOK } from "../../model/hermes.ts";
 import { eventsOf } from "../../model/history.ts";
+import { labelOf } from "../../model/inventory.ts";
 import type { Ending, Leg, Move, Party } from "../../model/protocol/races.ts";
-import type { RaceStep } from "../../model/steps/races.ts";
+import type { RacedCall, RaceStep } from "../../model/steps/races.ts";
 import type { StepTools } from "../steps/performer.ts";
 import { ProcessEnded } from "../worker/child.ts";
 import { Sessions, type Slot, slotsFor } from "./sessions.ts";
@@ -11,11 +12,13 @@ const THREAD = "race-moves";
 const MAX_SECONDS = 150;
 /** For a plugin that does more for each event the more it has recorded. */
 const MAX_CPU_SECONDS = 3;
-/** Each of these rounds may wait for a timer. */
-const MAX_THREADS_SECONDS = 45;
+/** For rounds that may each wait for a timer, or for what a tool does. */
+const MAX_WAITING_SECONDS = 45;
 const MIN_DEADLOCK_MS = 1000;
 
 export interface Round {
+  /** These run first, each to its end. */
+  before?: Party[];
   parties: Party[];
   moves: Move[];
   /** Who goes on first after the moves. By default the parties in their order. */
@@ -40,6 +43,7 @@ export class Race {
   /** The limit that ended it, if one did. */
   limit: string | undefined;
   readonly #start = Date.now();
+  readonly #calls = new Map<string, RacedCall>();
   #cpuMs = 0;
   /** How much of the history `#cpuMs` takes in. */
   #counted: number;
@@ -62,7 +66,7 @@ export class Race {
 
   /** Asked when there is another order to try. */
   mayGoOn(): boolean {
-    const seconds = this.step.against === "threads" ? MAX_THREADS_SECONDS : MAX_SECONDS;
+    const seconds = ["threads", "own"].includes(this.step.against) ? MAX_WAITING_SECONDS : MAX_SECONDS;
     const { history } = this.tools.journal;
     for (const { cpuMs } of eventsOf(history.slice(this.#counted), "leave")) this.#cpuMs += cpuMs;
     this.#counted = history.length;
@@ -90,10 +94,11 @@ export class Race {
 
   /** Makes each party's dispatches, one party after another, with no stop. */
   async walk(...all: Party[]): Promise<Played["visitsOf"]> {
-    const parties = all.filter(({ dispatches }) => dispatches.length > 0);
+    const parties = withWork(all);
     if (parties.length === 0) return () => [];
     const { child } = await this.tools.running();
     const ending = await child.ask("races.walk", { parties, deadlockMs: this.#deadlockMs }, THREAD);
+    this.#noteAnswers(ending);
     if (ending.deadlock.length > 0) await this.#record(parties, ending);
     return visitsIn(ending);
   }
@@ -104,32 +109,48 @@ export class Race {
     return (await this.walk(session))(session);
   }
 
+  /** A call of the plugin's tool or command, in one side's session. Its answer joins the history once it is made. */
+  call(side: Sessions, call: RacedCall): Party {
+    const party = side.call(call);
+    for (const { emit } of party.dispatches) this.#calls.set(emit, call);
+    return party;
+  }
+
+  #noteAnswers({ answers }: Ending): void {
+    for (const [emit, answer] of Object.entries(answers)) {
+      const call = this.#calls.get(emit) as RacedCall;
+      const about = { step: this.step.id, emit, on: labelOf(call), call: this.step.calls?.indexOf(call) ?? 0 };
+      this.tools.journal.add({ type: "race-call", ...about, answer: call.expect ? answer : "" });
+    }
+  }
+
   /** Ends the sessions that are open. */
   async close(): Promise<void> {
     await this.walk(this.a.upTo(0), this.b.upTo(0));
   }
 
-  async play({ parties, moves, order = parties.map(({ name }) => name), meanwhile }: Round): Promise<Played> {
+  async play({ before = [], parties, moves, meanwhile, ...round }: Round): Promise<Played> {
     this.played++;
     const { child } = await this.tools.running();
-    const begun = child.ask("races.begin", { parties, moves }, THREAD);
-    const between: Leg[] = [];
-    let running: Promise<unknown> | undefined;
-    if (meanwhile) {
-      await begun;
-      running = meanwhile.run();
-      const outcome = await Promise.race([
-        running.then(() => "ended" as const),
-        child.ask("races.blocked", { thread: "reload" }).then(() => "blocked" as const),
-      ]);
-      between.push({ party: meanwhile.name, outcome, visit: null, lines: 0 });
+    const ending = { order: round.order ?? parties.map(({ name }) => name), deadlockMs: this.#deadlockMs };
+    if (!meanwhile) {
+      const played = await child.ask("races.play", { before: withWork(before), parties, moves, ...ending }, THREAD);
+      this.#noteAnswers(played);
+      await this.#record(played.legs.length > 0 ? parties : before, played);
+      return { legs: played.legs, visitsOf: visitsIn(played) };
     }
-    const finished = child.ask("races.finish", { order, deadlockMs: this.#deadlockMs }, THREAD);
-    const [moved, ending] = await Promise.all([begun, finished]);
-    const legs = [...moved, ...between, ...ending.legs];
-    await this.#record(parties, { ...ending, legs });
+    await this.walk(...before);
+    const moved = await child.ask("races.begin", { parties, moves }, THREAD);
+    const running = meanwhile.run();
+    const outcome = await Promise.race([
+      running.then(() => "ended" as const),
+      child.ask("races.blocked", { thread: "reload" }).then(() => "blocked" as const),
+    ]);
+    const finished = await child.ask("races.finish", ending, THREAD);
+    const legs = [...moved, { party: meanwhile.name, outcome, visit: null, lines: 0 }, ...finished.legs];
+    await this.#record(parties, { ...finished, legs });
     await running;
-    return { legs, visitsOf: visitsIn(ending) };
+    return { legs, visitsOf: visitsIn(finished) };
   }
 
   get #deadlockMs(): number {
@@ -139,7 +160,12 @@ export class Race {
   /** A process that is deadlocked is of no more use, and is ended. */
   async #record(parties: Party[], { legs, deadlock }: Ending): Promise<void> {
     const emits = parties.map(({ name, dispatches }) => [name, dispatches.map(({ emit }) => emit)]);
-    this.tools.journal.add({ type: "race", step: this.step.id, parties: Object.fromEntries(emits), legs, deadlock });
+    const calls = parties.flatMap(({ name, dispatches: [first] }) => {
+      const call = this.#calls.get(first?.emit ?? "");
+      return call ? [[name, labelOf(call)]] : [];
+    });
+    const who = { parties: Object.fromEntries(emits), ...(calls.length > 0 && { calls: Object.fromEntries(calls) }) };
+    this.tools.journal.add({ type: "race", step: this.step.id, ...who, legs, deadlock });
     if (deadlock.length === 0) return;
     const { child } = await this.tools.running();
     child.kill({ how: "hung", detail: `its callbacks waited for a lock for ${this.#deadlockMs / 1000} s` });
@@ -151,3 +177,5 @@ export class Race {
 function visitsIn({ visits }: Ending): Played["visitsOf"] {
   return ({ dispatches }) => dispatches.map(({ emit }) => visits[emit] ?? []);
 }
+
+const withWork = (parties: Party[]): Party[] => parties.filter(({ dispatches }) => dispatches.length > 0);

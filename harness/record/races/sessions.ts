@@ -1,7 +1,7 @@
 import type { Party } from "../../model/protocol/races.ts";
 import { RACED } from "../../model/race-events.ts";
 import { hookUsage } from "../../model/script/hook-usage.ts";
-import { type RaceStep, SESSION_HOOKS } from "../../model/steps/races.ts";
+import { type RacedCall, type RaceStep, SESSION_HOOKS } from "../../model/steps/races.ts";
 import type { Usage } from "../../model/vocabulary.ts";
 import { inShapeOf } from "../hosts/emit-command.ts";
 import type { StepTools } from "../steps/performer.ts";
@@ -54,7 +54,7 @@ export class Sessions {
 
   /** How many dispatches come before a slot's next turn. */
   distanceTo(index: number): number {
-    return (index - this.#at + this.slots.length) % this.slots.length;
+    return index - this.#at + (index < this.#at ? this.slots.length : 0);
   }
 
   /** Moves on by some slots, and gives their dispatches. */
@@ -65,6 +65,20 @@ export class Sessions {
       return dispatch;
     });
     return this.#party(dispatches);
+  }
+
+  /** A call that is made at this point of the session. */
+  call({ kind, name, payload }: RacedCall): Party {
+    const { session_id, task_id } = this.side.payloads.pre_tool_call ?? {};
+    const ids = kind === "tool" && {
+      session_id: `${session_id}_${this.#number}`,
+      task_id: `${task_id}_${this.#number}`,
+    };
+    return this.#party([{ emit: this.#newEmit(), hook: name, payload: { ...payload, ...ids }, calls: kind }]);
+  }
+
+  #newEmit(): string {
+    return `${RACED}${this.step}.${this.name}${this.#number}.${++this.#sent}`;
   }
 
   upTo(index: number): Party {
@@ -120,6 +134,6 @@ export class Sessions {
       payload.usage = hookUsage(Object.fromEntries(counts) as Usage);
       if (payload.response) payload.response = { ...payload.response, usage: payload.usage };
     }
-    return { emit: `${RACED}${this.step}.${this.name}${this.#number}.${++this.#sent}`, hook, payload };
+    return { emit: this.#newEmit(), hook, payload };
   }
 }

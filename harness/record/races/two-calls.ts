@@ -40,9 +40,9 @@ export async function raceCalls(race: Race): Promise<void> {
       ...partOf((slot) => !onWorker(slot) && slots.indexOf(slot) > lastOnWorker === after),
       name: "session",
     });
-    await race.walk(session(false), worker("A", -1), worker("B", -1));
+    const before = [session(false), worker("A", -1), worker("B", -1)];
     const stopped = worker("A", 0);
-    const played = await race.play({ parties: [stopped, worker("B", 0)], ...orders.next() });
+    const played = await race.play({ before, parties: [stopped, worker("B", 0)], ...orders.next() });
     orders.learn(played.legs, played.visitsOf(stopped).flat());
     await race.walk(worker("A", 1), worker("B", 1), session(true));
     if (!orders.done) pairs.push(pair);

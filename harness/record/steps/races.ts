@@ -2,6 +2,7 @@ import { eventsOf } from "../../model/history.ts";
 import type { Rival } from "../../model/race-events.ts";
 import type { racesSteps } from "../../model/steps/races.ts";
 import { raceFirstUse } from "../races/first-use.ts";
+import { raceOwnCalls } from "../races/own-calls.ts";
 import { raceOwnThreads } from "../races/own-threads.ts";
 import { Race } from "../races/race.ts";
 import { raceReloads } from "../races/reloads.ts";
@@ -16,6 +17,7 @@ const RACES: Record<Rival, (race: Race) => Promise<void>> = {
   threads: raceOwnThreads,
   reload: raceReloads,
   unload: raceReloads,
+  own: raceOwnCalls,
 };
 
 export const racesPerformers: Performers<typeof racesSteps> = {
@@ -28,7 +30,8 @@ export const racesPerformers: Performers<typeof racesSteps> = {
     await host.emit({ id, kind: "emit", profile, hook: "", shape: "plain", payload: {}, content: [], emits: [] });
 
     const race = new Race(step, tools);
-    if (race.slots.length === 0) return "idle";
+    // A control has no tool to call.
+    if (tools.control || (race.slots.length === 0 && !step.calls)) return "idle";
     await RACES[step.against](race);
     await race.close();
     journal.add({ type: "race-end", step: id, ...(race.limit && !step.random && { limit: race.limit }) });

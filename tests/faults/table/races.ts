@@ -1,4 +1,4 @@
-import { define, type Fault, inHook } from "../variation.ts";
+import { atLoad, define, type Fault, inHook } from "../variation.ts";
 import type { Harmless } from "./harmless.ts";
 import type { HermesFault } from "./hermes.ts";
 
@@ -6,7 +6,42 @@ const LOCKS = define("import threading\n\nFIRST, SECOND = threading.Lock(), thre
 const ONE_PAIR = "{ title: One pair, steps: [race: { first: pre_tool_call, second: post_tool_call }] }";
 const taking = (outer: string, inner: string) => `with ${outer}:\n    with ${inner}:\n        pass`;
 
+const OWN_CALLS = "{ title: Own calls, steps: [race: { against: own, rounds: 40 }] }";
+const withTool = (body: string) => ({
+  edits: [
+    define(`LAST = {"calls": 0}\n\ndef double(args, **_):\n${body}`),
+    atLoad('ctx.register_tool("double", "sums", {"description": "Doubles", "parameters": {"type": "object"}}, double)'),
+  ],
+  scenario: OWN_CALLS,
+});
+const doubling = (...numbers: number[]) => ({
+  commands: [],
+  examples: numbers.map((n) => ({ tool: "double", args: { n }, expect: { equals: `${2 * n}` } })),
+});
+
 export const racesFaults: Fault[] = [
+  {
+    name: "keeps a tool's argument where another call overwrites it",
+    ...withTool('    LAST["n"] = args["n"]\n    return str(2 * LAST["n"])'),
+    contract: doubling(2, 5),
+    check: "expect.concurrent",
+    message:
+      /double \{"n":\d\} is not "\d+": \d+ when A \(tool:double\) was stopped before __init__.py:\d+, B \(tool:double\) ran whole/,
+  },
+  {
+    name: "lists in a command what a callback adds to meanwhile",
+    edits: [
+      define("SEEN = {}"),
+      inHook("pre_llm_call", 'SEEN[event["session_id"]] = 1'),
+      atLoad('ctx.register_command("seen", lambda _: str(sum(1 for each in SEEN)))'),
+    ],
+    contract: { commands: [{ run: "/seen" }] },
+    scenario: OWN_CALLS,
+    pin: "synthetic:0.19.0",
+    check: "inventory.answers",
+    message:
+      /changed size during iteration when A \(command:seen\) was stopped before .*, B \(pre_llm_call\) ran whole/,
+  },
   {
     name: "takes two locks in two orders",
     edits: [
@@ -23,6 +58,18 @@ export const racesFaults: Fault[] = [
 ];
 
 export const racesHarmless: Harmless[] = [
+  {
+    name: "keeps a tool's argument to its own call",
+    ...withTool('    n = args["n"]\n    return str(2 * n)'),
+    contract: doubling(2, 5),
+    verdicts: { "expect.concurrent": "pass", "interference.deadlock": "pass" },
+  },
+  {
+    name: "has a tool whose answer changes for good after some calls",
+    ...withTool('    LAST["calls"] += 1\n    return "4" if LAST["calls"] < 4 else "used up"'),
+    contract: doubling(2),
+    verdicts: { "expect.concurrent": "skipped" },
+  },
   {
     name: "takes two locks in one order",
     edits: [

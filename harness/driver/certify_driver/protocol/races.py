@@ -7,7 +7,11 @@ from typing import Any, Literal, Protocol, TypedDict
 from .. import commands
 
 
-class RawDispatch(TypedDict):
+class _RawDispatch(TypedDict, total=False):
+    calls: Literal["tool", "command"]
+
+
+class RawDispatch(_RawDispatch):
     emit: str
     hook: str
     payload: dict[str, Any]
@@ -44,6 +48,7 @@ class Stack(TypedDict):
 class Ending(TypedDict):
     legs: list[Leg]
     visits: dict[str, list[str]]
+    answers: dict[str, str]
     deadlock: list[Stack]
 
 
@@ -70,6 +75,7 @@ class Commands(Protocol):
     def begin(self, *, parties: list[Party], moves: list[Move]) -> list[Leg]: ...
     def blocked(self, *, thread: str) -> None: ...
     def finish(self, *, order: list[str], deadlock_ms: float) -> Ending: ...
+    def play(self, *, before: list[Party], parties: list[Party], moves: list[Move], order: list[str], deadlock_ms: float) -> Ending: ...
 
 
 def offer(to: Commands) -> None:
@@ -77,3 +83,4 @@ def offer(to: Commands) -> None:
     commands.offer("races.begin", "thread", lambda args: to.begin(parties=args["parties"], moves=args["moves"]))
     commands.offer("races.blocked", "thread", lambda args: to.blocked(thread=args["thread"]))
     commands.offer("races.finish", "thread", lambda args: to.finish(order=args["order"], deadlock_ms=args["deadlockMs"]))
+    commands.offer("races.play", "thread", lambda args: to.play(before=args["before"], parties=args["parties"], moves=args["moves"], order=args["order"], deadlock_ms=args["deadlockMs"]))

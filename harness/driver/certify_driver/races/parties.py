@@ -8,8 +8,9 @@ import threading
 from collections.abc import Callable
 
 from .. import channel, payloads
+from ..hermes.tool_dispatch import call_tool
 from ..host import Host
-from ..protocol.races import Party
+from ..protocol.races import Party, RawDispatch
 from ..watch import current_emit
 from . import runners
 
@@ -20,6 +21,7 @@ class Parties:
         self._lanes: dict[str, tuple[threading.Thread, queue.SimpleQueue[Callable[[], None]]]] = {}
         self._contexts: dict[str, contextvars.Context] = {}
         self.visits: dict[str, list[str]] = {}
+        self.answers: dict[str, str] = {}
         self.failure: BaseException | None = None
 
     def start(self, party: Party, runner: runners.Runner) -> None:
@@ -41,12 +43,21 @@ class Parties:
             with self._host.in_profile(party["profile"]):
                 for dispatch in party["dispatches"]:
                     runner.begin_dispatch()
-                    current_emit.set(dispatch["emit"])
-                    self._host.invoke(dispatch["hook"], payloads.revive(dispatch["payload"]))
+                    self._make(dispatch, party["profile"])
                     self.visits[dispatch["emit"]] = list(runner.visits)
         except BaseException as error:  # Hermes lets a callback's SystemExit through.
             self.failure = error
         runner.end()
+
+    def _make(self, dispatch: RawDispatch, profile: str) -> None:
+        emit, name, payload = dispatch["emit"], dispatch["hook"], payloads.revive(dispatch["payload"])
+        current_emit.set(None if "calls" in dispatch else emit)
+        if "calls" not in dispatch:
+            self._host.invoke(name, payload)
+        elif dispatch["calls"] == "tool":
+            self.answers[emit] = payloads.text_of(call_tool(name, **payload))
+        else:
+            self.answers[emit] = self._host.command(profile=profile, name=name, **payload)["reply"] or ""
 
 
 def _serve(work: queue.SimpleQueue[Callable[[], None]]) -> None:

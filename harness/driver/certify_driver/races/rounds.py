@@ -121,12 +121,23 @@ class Rounds:
                 return self._ending([], deadlocked=True)
         return self._ending([], deadlocked=False)
 
+    def play(
+        self, *, before: list[Party], parties: list[Party], moves: list[Move], order: list[str], deadlock_ms: float
+    ) -> Ending:
+        walked = self.walk(parties=before, deadlock_ms=deadlock_ms)
+        if walked["deadlock"]:
+            return walked
+        legs = self.begin(parties=parties, moves=moves)
+        ending = self.finish(order=order, deadlock_ms=deadlock_ms)
+        return {**ending, "legs": legs + ending["legs"]}
+
     def _ending(self, legs: list[Leg], deadlocked: bool) -> Ending:
         lines.listen(None)
         if self._parties.failure:
             raise self._parties.failure
         visits, self._parties.visits = self._parties.visits, {}
-        return {"legs": legs, "visits": visits, "deadlock": self._stacks() if deadlocked else []}
+        answers, self._parties.answers = self._parties.answers, {}
+        return {"legs": legs, "visits": visits, "answers": answers, "deadlock": self._stacks() if deadlocked else []}
 
     def _ends(self, runner: Runner, patience_ms: float) -> bool:
         stillness, since, progress = Stillness(), time.monotonic(), 0

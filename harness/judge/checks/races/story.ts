@@ -13,11 +13,11 @@ function deed({ party, outcome, visit }: Leg, hasBegun: boolean): string {
 }
 
 /** A forced order, in the plugin's own lines. */
-export function storyOf(run: Recording, { parties, legs }: EventOf<"race">): string {
+export function storyOf(run: Recording, { parties, calls, legs }: EventOf<"race">): string {
   const introduce = (party: string): string => {
     const emits = parties[party];
     if (!emits) return party === OWN_THREADS ? "a thread of the plugin's" : `the ${party}`;
-    const hook = racedDispatches(run).get(emits[0] ?? "")?.hook;
+    const hook = calls?.[party] ?? racedDispatches(run).get(emits[0] ?? "")?.hook;
     return `${party} (${emits.length === 1 && hook ? hook : "a session"})`;
   };
   const begun = new Set<string>();

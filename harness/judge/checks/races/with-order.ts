@@ -30,7 +30,10 @@ const indexOf = derived((run: Recording) => {
  * The orders that were forced on the session that a gap is about, the likeliest cause first. Undefined if the gap is
  * about no session of a race.
  */
-export function roundsBehind(run: Recording, { on, id }: Gap): Round[] | undefined {
+export function roundsBehind(run: Recording, { on, id, events: [from] = [] }: Gap): Round[] | undefined {
+  const call = eventsOf(run.history, "race-call").find((each) => each.on === on && each.seq >= (from ?? Number.NaN));
+  if (call)
+    return eventsOf(run.history, "race").filter(({ parties }) => Object.values(parties).flat().includes(call.emit));
   const { byId, bySession } = indexOf(run);
   const dispatch = byId.get(`${on} ${id}`) ?? byId.get(id);
   if (!dispatch) return undefined;
@@ -40,7 +43,7 @@ export function roundsBehind(run: Recording, { on, id }: Gap): Round[] | undefin
 
 /** Adds to each gap the order that led to it, unless the plugin makes the same mistake when it runs alone. */
 export function withOrders({ run }: Evidence, gaps: Gap[]): Gap[] {
-  if (gaps.length === 0 || racedDispatches(run).size === 0) return gaps;
+  if (gaps.length === 0 || eventsOf(run.history, "race").length === 0) return gaps;
   const behind = gaps.map((gap) => roundsBehind(run, gap));
   const alone = new Set(gaps.flatMap(({ on }, index) => (behind[index]?.length === 0 ? on : [])));
   return gaps.map((gap, index) => {
