@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { execa } from "execa";
 import { tempFolder } from "../harness/base/folders.ts";
@@ -8,6 +7,7 @@ import { getUv } from "../harness/install/uv.ts";
 import { SEEDED_RACES, type SeededRace, writeSeeded } from "../tests/races/seeded.ts";
 import type { Row } from "./main.ts";
 import { medianBy } from "./median.ts";
+import { costOfSweep, cpuSeconds } from "./races-cost.ts";
 
 const FRONTRUN = "frontrun==0.8.0";
 const ENVIRONMENT = resolve("node_modules/.cache/frontrun");
@@ -18,12 +18,6 @@ const OWN_THREADS = "concurrent/race-threads";
 
 /** The CPU seconds until the race was found, or null. */
 type Time = number | null;
-
-/** Of this process and of the children that it has waited for. Linux counts them in hundredths. */
-function cpuSeconds(): number {
-  const fields = readFileSync("/proc/self/stat", "utf8").split(") ")[1]?.split(" ") ?? [];
-  return fields.slice(11, 15).reduce((sum, ticks) => sum + Number(ticks) / 100, 0);
-}
 
 /** On the synthetic host, since the other two ways have no Hermes to start either. The time is the whole command's. */
 async function byHarness({ scenario, check, pin = "synthetic:0.19.0" }: SeededRace, plugin: string, out: string) {
@@ -70,5 +64,5 @@ export async function bench(): Promise<Row[]> {
     const isOfRace = time !== null && (await byRival("frontrun", race, fixed, time)) === null;
     times.frontrun.push(isOfRace ? time : null);
   }
-  return Object.entries(times).flatMap(([name, each]) => summary(name, each));
+  return [...Object.entries(times).flatMap(([name, each]) => summary(name, each)), ...(await costOfSweep())];
 }
