@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import type { Target } from "../../harness/commands/explore/episodes.ts";
-import { scenarioText, Workloads } from "../../harness/commands/explore/workloads.ts";
+import { scenarioText } from "../../harness/commands/explore/scenario-text.ts";
+import { Workloads } from "../../harness/commands/explore/workloads.ts";
 import { findTested } from "../../harness/commands/run/plugin-and-contract.ts";
 import { NO_INVENTORY } from "../../harness/model/inventory.ts";
 import { SESSION_HOOKS } from "../../harness/model/steps/races.ts";
@@ -17,19 +18,29 @@ const target = {
   hasPlugin: true,
 } as Target;
 
-const sample = (workloads: Workloads) => fc.sample(workloads.arbitrary, { seed: 1, numRuns: 300, unbiased: true });
+const sample = (workloads: Workloads, length = 300) =>
+  Array.from({ length }, (_, seed) => fc.sample(workloads.next(), { seed, numRuns: 1, unbiased: true })[0]);
 
-test("every workload is a scenario that compiles, and no session outlives its process", () => {
-  fc.assert(
-    fc.property(new Workloads(target).arbitrary, (workload) => {
-      const scenario = parseScenario(scenarioText(workload, "Generated"), "own/generated");
-      expect(scriptFor(scenario, 1, target)).toBeTypeOf("object");
-      const processes = JSON.stringify(scenario.steps).split(/\{"(?:exit|kill)":/);
-      const sessions = processes.flatMap((steps) => [...new Set(steps.match(/"session":"[^"]+"/g))]);
-      expect(sessions).toEqual([...new Set(sessions)]);
-    }),
-    { seed: 1, numRuns: 60 },
-  );
+test("every workload is a scenario that compiles, and no shared session outlives its process", () => {
+  for (const workload of sample(new Workloads(target), 60)) {
+    const scenario = parseScenario(scenarioText(workload, "Generated"), "own/generated");
+    expect(scriptFor(scenario, 1, target)).toBeTypeOf("object");
+    const processes = JSON.stringify(scenario.steps).split(/\{"(?:exit|kill|grow_ledger)":/);
+    const sessions = processes.flatMap((steps) => [...new Set(steps.match(/"session":"(?!own-)[^"]+"/g))]);
+    expect(sessions).toEqual([...new Set(sessions)]);
+  }
+});
+
+test("the workloads use the steps that the pin can take, and no others", () => {
+  const stepsOn = (host: string) => {
+    const workloads = sample(new Workloads({ ...target, pin: { ...target.pin, host } } as Target), 40);
+    const text = workloads.map((each) => scenarioText(each, "Generated")).join("");
+    return ["race", "interrupt", "compress", "process", "review", "approvals", "gateway", "fault"].filter((step) =>
+      text.includes(` ${step}: `),
+    );
+  };
+  expect(stepsOn("hermes")).toHaveLength(8);
+  expect(stepsOn("synthetic")).toEqual(["race", "interrupt", "compress", "process", "fault"]);
 });
 
 test("a kind of episode that reached new lines comes more often", () => {

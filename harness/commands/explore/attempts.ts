@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { removeTree, tempFolder } from "../../base/folders.ts";
 import { CHECKS } from "../../judge/checks/index.ts";
 import { findingsOf } from "../../judge/findings.ts";
-import { limitationsFor } from "../../judge/limitations.ts";
+import { limitationsFor, limitationsOf } from "../../judge/limitations.ts";
 import { observeEvidence } from "../../judge/observe.ts";
 import type { Evidence } from "../../model/evidence.ts";
 import type { Gap } from "../../model/gap.ts";
@@ -19,6 +19,12 @@ export const forAnyWorkload = ({ scenarios: _, ...limitation }: Limitation): Lim
   ...limitation,
   bound: { ...limitation.bound, max: Number.MAX_SAFE_INTEGER },
 });
+
+/**
+ * That one compares what is declared of the whole suite, as that some request of a kind goes unreported, with one
+ * scenario. A request that is newly missed fails a delivery or reconciliation check too.
+ */
+const CHECKS_OF_ANY_WORKLOAD = CHECKS.filter(({ id }) => id !== "host.requests");
 
 export interface Fault {
   /** The same for gaps that are likely to have one cause. */
@@ -39,10 +45,9 @@ export interface Attempt {
   doubt: string | undefined;
 }
 
-/** Runs scenarios on one pin. Evidence is removed as it goes, unless it is kept. */
+/** Runs scenarios on one pin. Their evidence lasts as long as this does, unless it is discarded. */
 export class Attempts implements Disposable {
   readonly #temp = tempFolder();
-  readonly #disposable = new Set<string>();
   #count = 0;
 
   constructor(
@@ -59,11 +64,10 @@ export class Attempts implements Disposable {
     if (typeof script === "string") return undefined;
     const name = String(++this.#count);
     const [dir, into] = [join(this.#temp.path, name), new EvidenceFolder(plainFolder(this.#temp.path), name)];
-    this.#disposable.add(dir);
     const evidence = { ...(await session.record(script, trial, { into })), pin: target.pin };
     const cell = { pin: target.pin.name, scenario: scenario.id, seed, dir };
-    const limitations = limitationsFor(target.pin, target.contract.limitations);
-    const findings = observeEvidence(evidence, CHECKS).observations.flatMap(
+    const limitations = limitationsFor(target.pin, limitationsOf(target.contract));
+    const findings = observeEvidence(evidence, CHECKS_OF_ANY_WORKLOAD).observations.flatMap(
       (result) => findingsOf(target.pin, cell, result, limitations, "").findings,
     );
     const faults = findings.flatMap(({ verdict, check, gaps = [] }) =>
@@ -73,14 +77,8 @@ export class Attempts implements Disposable {
     return { scenario, evidence, dir, digest: into.digest, faults, doubt };
   }
 
-  keep({ dir }: Attempt): void {
-    this.#disposable.delete(dir);
-  }
-
-  /** Removes the evidence of every attempt that was not kept. */
-  tidy(): void {
-    for (const dir of this.#disposable) removeTree(dir);
-    this.#disposable.clear();
+  discard(attempt: Attempt | undefined): void {
+    if (attempt) removeTree(attempt.dir);
   }
 
   [Symbol.dispose](): void {

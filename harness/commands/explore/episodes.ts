@@ -1,21 +1,40 @@
 import fc from "fast-check";
 import type { Contract } from "../../model/contract.ts";
 import type { PinRecord } from "../../model/evidence.ts";
-import type { Inventory } from "../../model/inventory.ts";
+import { fits, type Inventory } from "../../model/inventory.ts";
 import { MAX_PREEMPTIONS, SESSION_HOOKS } from "../../model/steps/races.ts";
-import { PAYLOAD_SHAPES, type StorageFault } from "../../model/vocabulary.ts";
+import { type ApiFormat, PAYLOAD_SHAPES } from "../../model/vocabulary.ts";
 import { faultRefusal } from "../../record/faults.ts";
+import {
+  batch,
+  calling,
+  endingIn,
+  OTHER_PROFILE,
+  OWN_SESSION,
+  overlap,
+  ownPlace,
+  replies,
+  type Step,
+  some,
+  turn,
+  turnOf,
+} from "./turns.ts";
 
-export const OTHER_PROFILE = "other";
 const RANDOM_ROUNDS = 300;
 
-/** A step as a scenario file has it. */
-export type Step = string | Record<string, unknown>;
-
-/** Some steps that make sense together, wherever they stand in a scenario. */
-export interface Episode {
-  kind: string;
-  steps: Step[];
+/** A kind of episode: of some steps that make sense together. */
+export interface Kind {
+  steps: fc.Arbitrary<Step[]>;
+  /** How often it comes at first, against the others. */
+  weight?: number;
+  /** It runs every line that it can whatever came before, so new lines are no reason to choose it. */
+  isRace?: boolean;
+  /** What its scenario needs beside the steps. */
+  setup?: { config?: Record<string, unknown>; companions?: string[] };
+  /** It comes first, and only these kinds can follow. */
+  leads?: string[];
+  /** A kind that leads may need one provider format. */
+  api?: ApiFormat;
 }
 
 /** What is explored. */
@@ -26,114 +45,176 @@ export interface Target {
   hasPlugin: boolean;
 }
 
-/** With a `minLength`, fast-check would never shrink the last item away. */
-const some = <T>(item: fc.Arbitrary<T>, maxLength: number): fc.Arbitrary<T[]> =>
-  fc.array(item, { maxLength }).filter((items) => items.length > 0);
-
-// Each choice shrinks towards its first value, so the plainest comes first.
-const fixture = fc.constantFrom("read", "write", "read-missing", "failing", "terminal", "terminal-failing", "todo");
-const batch = some(fixture, 4);
-/** Unless it is told otherwise, Hermes refuses to start more than three at once. */
-const subagents = some(fc.record({ calls: fc.constantFrom([], ["read"], ["read", "read"]) }), 3);
-
-const reply = fc.oneof(
-  { withCrossShrink: true },
-  { weight: 8, arbitrary: fc.record({ calls: batch }) },
-  { weight: 1, arbitrary: fc.record({ calls: batch, usage: fc.constant(false) }) },
-  { weight: 1, arbitrary: fc.constant({ calls: ["unknown"] }) },
-);
+const offers = ({ inventory }: Target, ...kinds: string[]): boolean =>
+  inventory.items.some((item) => fits(item, kinds));
+const listensTo = ({ inventory }: Target, hooks: readonly string[]): string[] =>
+  hooks.filter((hook) => inventory.items.some(({ name }) => name === hook));
+const inOwnSession = (steps: (where: object, replies: unknown[]) => Step[]): fc.Arbitrary<Step[]> =>
+  fc.tuple(ownPlace, replies).map(([where, replies]) => steps(where, replies));
 
 /** Hermes gives up after a few failures in a row, so a turn has one at most. */
 const trouble = fc.constantFrom<unknown>({ kind: "error", status: 429 }, "length", "cut", {
   kind: "error",
   status: 400,
 });
+const child = fc.constantFrom<object>({}, { calls: ["read"] }, { calls: ["read", "read"] }, { replies: ["length"] });
+const READS = [{ calls: ["read"] }, { calls: ["read"] }, { calls: ["read"] }];
 
-/** A session stays in one profile. */
-const place = fc.constantFrom<object>({}, { session: "second" }, { session: "elsewhere", profile: OTHER_PROFILE });
+const TURNS: Record<string, Kind> = {
+  turns: { steps: turn.map((step) => [step]) },
+  "provider errors": { steps: endingIn(trouble) },
+  "invalid calls": { steps: endingIn(fc.constantFrom("unknown", "not-an-object").map((use) => ({ calls: [use] }))) },
+  // Unless it is told otherwise, Hermes refuses to start more than three at once.
+  subagents: { steps: calling(some(child, 3).map((delegate) => [{ delegate }])) },
+  overlaps: { steps: overlap(some(turn, 2)) },
+  guards: { steps: calling(fc.constantFrom(["contract-blocks"], ["contract-allows"])) },
+  "blocked calls": {
+    steps: calling(batch.map((others) => [{ use: "write", forbidden: true }, ...others])),
+    setup: { companions: ["guard"] },
+  },
+  interrupts: {
+    steps: inOwnSession((where, before) => [
+      {
+        parallel: [
+          [turnOf(where, [...before, { calls: ["terminal-interrupted", "terminal-skipped"] }])],
+          [{ interrupt: { session: OWN_SESSION } }],
+        ],
+      },
+      turnOf(where),
+    ]),
+  },
+};
+const WITHIN_ONE_LOAD = Object.keys(TURNS);
 
-const replies = fc.array(reply, { maxLength: 3 });
-const turnOf = (where: object, replies: unknown[]): Step => ({
-  turn: { ...where, ...(replies.length > 0 && { replies }) },
-});
+const DANGEROUS = {
+  tool: "terminal",
+  args: { command: ": {command}; chmod 777 out-{n}.txt; cat out-{n}.txt" },
+  files: { "out-{n}.txt": "{result}" },
+  prints: "out-{n}.txt",
+};
+const gatewayAction = fc.oneof(
+  { weight: 3, arbitrary: turn },
+  { weight: 2, arbitrary: fc.constant({ together: [{ session: "main" }, { session: "second", calls: ["read"] }] }) },
+  { weight: 1, arbitrary: fc.constantFrom<Step>({ command: "/new" }, "reconnect", "reload") },
+);
 
-const HELD_AT = ["pre_tool_call", "post_tool_call", "pre_llm_call", "post_llm_call", "on_session_end"];
+const LONG_LIFE: Record<string, Kind> = {
+  compression: {
+    steps: inOwnSession((where, after) => [
+      turnOf(where, READS),
+      turnOf(where, READS.slice(0, 1)),
+      { compress: where },
+      turnOf(where, after),
+    ]),
+    weight: 1,
+    setup: { config: { compression: { protect_first_n: 0, protect_last_n: 2, in_place: true } } },
+  },
+  resumes: { steps: inOwnSession((where, some) => [turnOf(where, some), "exit", turnOf(where, some)]), weight: 1 },
+  "second processes": {
+    steps: inOwnSession((where, some) => [{ process: 2 }, turnOf(where, some), "exit", { process: 1 }]),
+    weight: 1,
+  },
+  rotation: { steps: fc.tuple(turn, turn).map(([before, after]) => [before, "grow_ledger", after]), weight: 1 },
+  approvals: {
+    steps: some(fc.constantFrom("grant", "refuse"), 2).map((answers) => [
+      { approvals: { session: OWN_SESSION, answers } },
+      turnOf(
+        { session: OWN_SESSION },
+        answers.map((answer) => ({
+          calls: [{ fixture: { ...DANGEROUS, outcome: answer === "grant" ? "ok" : "error" } }],
+        })),
+      ),
+    ]),
+    weight: 1,
+    leads: WITHIN_ONE_LOAD,
+  },
+  "nested calls": { steps: ownPlace.map((nested) => [{ nested }]), weight: 1, leads: WITHIN_ONE_LOAD },
+  // Its setting would bring a review after every turn.
+  reviews: { steps: ownPlace.map((review) => [{ review }]), weight: 1, leads: [] },
+  // Each process of these scenarios imports Hermes anew, and chooses its format by itself.
+  "entry points": {
+    steps: fc
+      .tuple(fc.constantFrom("chat", "oneshot", "cron"), replies)
+      .map(([entry, replies]) => [turnOf({ entry }, replies)]),
+    weight: 1,
+    leads: [],
+    api: "chat",
+  },
+  gateway: {
+    steps: fc
+      .tuple(fc.array(gatewayAction, { maxLength: 2 }), turn)
+      .map(([before, last]) => [{ gateway: { actions: [...before, last] } }]),
+    weight: 1,
+    leads: [],
+    api: "chat",
+  },
+};
 
-/** One session is held in the middle of a turn while other things happen. */
-function overlap(meanwhile: fc.Arbitrary<Step[]>): fc.Arbitrary<Step[]> {
-  return fc
-    .tuple(fc.constantFrom(...HELD_AT), replies, meanwhile)
-    .map(([hook, more, others]) => [
-      { hold: { hook, at: "dispatch" } },
-      { parallel: [[turnOf({ session: "held" }, [{ calls: ["read"] }, ...more])], ["held", ...others, "release"]] },
-    ]);
-}
-
-function raceEpisodes({ inventory }: Target): Record<string, fc.Arbitrary<Step[]>> {
-  const hooks = SESSION_HOOKS.filter((hook) => inventory.items.some(({ name }) => name === hook));
+function races(target: Target): Record<string, Kind> {
+  const hooks = listensTo(target, SESSION_HOOKS);
   if (hooks.length === 0) return {};
-  const random = (preemptions: number) =>
-    fc.record({ preemptions: fc.constant(preemptions), seed: fc.noShrink(fc.nat(999_999)) });
-  const rival = fc.constantFrom<object>({}, { against: "call" }, { profile: OTHER_PROFILE });
+  const rival = fc.constantFrom<object>({}, {}, { against: "call" }, { profile: OTHER_PROFILE });
   const focus = fc.option(fc.constantFrom(...hooks), { nil: undefined, freq: 2 });
-  const withPreemptions = (count: number): [string, fc.Arbitrary<Step[]>] => [
-    `races of ${count}`,
+  const withPreemptions = (preemptions: number) =>
     fc
-      .tuple(rival, focus, random(count))
-      .map(([rival, first, random]) => [{ race: { ...rival, first, random, rounds: RANDOM_ROUNDS } }]),
-  ];
-  const sweep = fc.constantFrom("call", "first-use", "threads", "reload").map((against) => [{ race: against }]);
-  return { ...Object.fromEntries([1, 2, MAX_PREEMPTIONS].map(withPreemptions)), sweeps: sweep };
-}
-
-/** Each kind of episode that the target can take. */
-export function episodesFor(target: Target): Record<string, fc.Arbitrary<Step[]>> {
-  const { pin, contract, inventory, hasPlugin } = target;
-  const turn = fc.tuple(place, replies).map(([where, replies]) => turnOf(where, replies));
-  const emitted = ["pre_tool_call", "post_tool_call", "pre_api_request", "post_api_request"].filter((hook) =>
-    inventory.items.some(({ name }) => name === hook),
-  );
-  const restarts: Step[][] = [["exit"], ["kill"]];
-  if (!faultRefusal("torn-line", contract)) restarts.push(["kill", { fault: "torn-line" }]);
-  const guarded = ["contract-blocks", "contract-allows"].filter(() => contract.guard.blocks.length > 0);
+      .tuple(rival, focus, fc.noShrink(fc.nat(999_999)))
+      .map(([rival, first, seed]) => [
+        { race: { ...rival, first, random: { preemptions, seed }, rounds: RANDOM_ROUNDS } },
+      ]);
   return {
-    turns: turn.map((step) => [step]),
-    "provider errors": fc.tuple(place, replies, trouble).map(([where, some, last]) => [turnOf(where, [...some, last])]),
-    subagents: fc.tuple(place, subagents).map(([where, delegate]) => [turnOf(where, [{ calls: [{ delegate }] }])]),
-    overlaps: overlap(some(turn, 2)),
-    reloads: fc.oneof(
-      fc.constantFrom<Step[]>(["reload"], ...(pin.abilities?.includes("unload") ? [["unload", "reload"]] : [])),
-      overlap(fc.constant(["reload"])),
-    ),
-    restarts: fc.tuple(turn, fc.constantFrom(...restarts), turn).map((steps) => steps.flat()),
-    ...(emitted.length > 0 && {
-      payloads: fc
-        .record({ hook: fc.constantFrom(...emitted), shape: fc.constantFrom(...PAYLOAD_SHAPES) })
-        .map((emit) => [{ emit }]),
-    }),
-    // What the contract expects of a reply is for the suite's own workload.
-    ...(contract.commands.length > 0 && {
-      commands: fc.constantFrom(...contract.commands).map(({ run }) => [{ command: run }]),
-    }),
-    ...(guarded.length > 0 && {
-      guards: fc.tuple(place, fc.constantFrom(...guarded)).map(([where, use]) => [turnOf(where, [{ calls: [use] }])]),
-    }),
-    ...(hasPlugin && raceEpisodes(target)),
+    "races of 1": { steps: withPreemptions(1), weight: 1, isRace: true },
+    // The suite never tries several preemptions, so these come first and most often.
+    "races of 2": { steps: withPreemptions(2), weight: 8, isRace: true },
+    "races of 3": { steps: withPreemptions(MAX_PREEMPTIONS), weight: 3, isRace: true },
+    sweeps: {
+      steps: fc.constantFrom("call", "first-use", "threads", "reload").map((race) => [{ race }]),
+      weight: 1,
+      isRace: true,
+    },
   };
 }
 
-/** The steps that break the plugin's storage before a workload begins. Mostly there are none. */
-export function storageFaultFor({ contract }: Target): fc.Arbitrary<Step[]> {
-  // A folder can be blocked only before it is made, and a database locked only after.
-  const ways: [StorageFault, Step[]][] = [
-    ["blocked-folder", []],
-    ["locked-database", ["turn"]],
-  ];
-  const possible = ways.flatMap(([fault, before]) => (faultRefusal(fault, contract) ? [] : [[...before, { fault }]]));
-  const none = { weight: 7, arbitrary: fc.constant<Step[]>([]) };
-  return fc.oneof(
-    { withCrossShrink: true },
-    none,
-    ...possible.map((steps) => ({ weight: 1, arbitrary: fc.constant(steps) })),
+/** Calls of what the plugin adds to Hermes. What its contract expects of an answer is for the suite's own workload. */
+function ownThings(target: Target): Record<string, Kind> {
+  const { commands } = target.contract;
+  const emitted = listensTo(target, ["pre_tool_call", "post_tool_call", "pre_api_request", "post_api_request"]);
+  const payload = () => fc.record({ hook: fc.constantFrom(...emitted), shape: fc.constantFrom(...PAYLOAD_SHAPES) });
+  const inProfile = (step: string) => fc.constantFrom<Step[]>([step], [{ [step]: { profile: OTHER_PROFILE } }]);
+  return {
+    ...(emitted.length > 0 && { payloads: { steps: payload().map((emit) => [{ emit }]) } }),
+    ...(commands.length > 0 && {
+      commands: { steps: fc.constantFrom(...commands).map(({ run }) => [{ command: run }]) },
+    }),
+    "races of calls": { steps: fc.constant([{ race: "own" }]), weight: 1, isRace: true },
+    ...(offers(target, "command") && { "own commands": { steps: fc.constant(["own_commands"]) } }),
+    ...(offers(target, "tool") && { "own tools": { steps: calling(fc.constant(["own-tools-again"])), weight: 4 } }),
+    ...(offers(target, "hook:*kanban*") && { kanban: { steps: inProfile("kanban"), weight: 1 } }),
+  };
+}
+
+/** Every kind of episode. A pin or a contract may have no use for some. */
+export function kindsFor(target: Target): Record<string, Kind> {
+  const { pin, contract, hasPlugin } = target;
+  const restarts: Step[][] = [["exit"], ["kill"]];
+  if (!faultRefusal("torn-line", contract)) restarts.push(["kill", { fault: "torn-line" }]);
+  const reloads = fc.constantFrom<Step[]>(
+    ["reload"],
+    ...(pin.abilities?.includes("unload") ? [["unload", "reload"]] : []),
   );
+  // What a plugin promises of broken storage holds within one load of it.
+  const broken = (...steps: Step[]): Kind => ({
+    steps: turn.map((after) => [...steps, after]),
+    leads: WITHIN_ONE_LOAD,
+  });
+  return {
+    ...TURNS,
+    ...LONG_LIFE,
+    reloads: { steps: fc.oneof(reloads, overlap(fc.constant(["reload"]))) },
+    restarts: { steps: fc.tuple(turn, fc.constantFrom(...restarts), turn).map((steps) => steps.flat()) },
+    // A folder can be blocked only before it is made, and a database locked only after.
+    "blocked folders": broken({ fault: "blocked-folder" }),
+    "locked databases": broken(turnOf({ session: "main" }), { fault: "locked-database" }),
+    ...ownThings(target),
+    ...(hasPlugin && races(target)),
+  };
 }

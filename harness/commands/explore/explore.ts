@@ -22,6 +22,9 @@ import { Workloads } from "./workloads.ts";
 
 const DEFAULT_PIN = "0.19.0";
 const FOUND_DIR = "found";
+const UNJUDGED_DIR = "unjudged";
+/** Hermes idles between retries and at exit, so one workload would leave the cores unused. Each has a control too. */
+const AT_ONCE = 2;
 
 export interface ExploreOptions
   extends Pick<
@@ -37,7 +40,7 @@ export interface ExploreOptions
 
 /** `result.json` of an exploration: a run of the scenarios that it found, with the lines of all that it tried. */
 export interface Explored extends RunResult {
-  exploration: Tally & { seconds: number; found: string[] };
+  exploration: Tally & { seconds: number; found: string[]; unjudged: { file: string; reason: string }[] };
 }
 
 /** Searches one pin for faults until the time is up, and writes the smallest scenario for each. */
@@ -50,8 +53,8 @@ export async function explore(options: ExploreOptions): Promise<Explored> {
   const contract = { ...inputs.contract, limitations: inputs.contract.limitations.map(forAnyWorkload) };
 
   await using folder = await RunFolder.open(options.out);
-  const { dependencies } = contract.plugin;
-  await using session = await Session.open({ ...place, pin: request, catalog, subject, dependencies, workers: 2 });
+  const [{ dependencies }, workers] = [contract.plugin, 2 * AT_ONCE];
+  await using session = await Session.open({ ...place, pin: request, catalog, subject, dependencies, workers });
   if (session.pin.unavailable !== undefined)
     throw new UnavailableError(`${session.pin.name} could not be installed: ${session.pin.unavailable}`);
   await folder.clear();
@@ -61,21 +64,34 @@ export async function explore(options: ExploreOptions): Promise<Explored> {
   using attempts = new Attempts(session, trial, target, seed);
 
   const [random, start] = [new SeededRandom(seed, "explore"), Date.now()];
-  const search = new Search(attempts, new Workloads(target), start + seconds * 1000);
+  const search = new Search(attempts, new Workloads(target), start + seconds * 1000, options.first);
   const elapsed = (): number => Math.floor((Date.now() - start) / 1000);
-  while (elapsed() < seconds && !(options.first && search.found.length > 0)) {
-    const found = await search.step(random.integer(0, 2 ** 31));
+  const underWay: Promise<Found | undefined>[] = [];
+  const goesOn = (): boolean => elapsed() < seconds && !(options.first && search.found.length > 0);
+  do {
+    while (underWay.length < AT_ONCE && goesOn()) underWay.push(search.step(random.integer(0, 2 ** 31)));
+    const found = await underWay.shift()?.catch(async (error) => {
+      // None may still be writing when its folder is removed.
+      await Promise.allSettled(underWay);
+      throw error;
+    });
     if (found) progress?.note(`Found ${found.name}: ${found.fault.gap.seen}`);
     const scenario = `${plural(search.tally.workloads, "workload")}, ${plural(search.found.length, "fault")}`;
     progress?.update({ pin: pin.name, scenario, done: Math.min(elapsed(), seconds), total: seconds });
-  }
+  } while (underWay.length > 0 || goesOn());
 
   const manifest: RunManifest = { ...manifestOf(inputs, options), contract, pins: [pin] };
   for (const found of search.found) store(found, folder, manifest);
+  const unjudged = [...search.unjudged].map(([reason, text], index) => {
+    const file = `${UNJUDGED_DIR}/${index + 1}.yaml`;
+    write(folder, file, text);
+    return { file, reason };
+  });
+  const found = search.found.map(({ name }) => fileOf(name));
   const result = {
     ...judgeRun(folder.dir, manifest),
     lines: subject ? totalLines(search.lines, manifest.sources) : undefined,
-    exploration: { ...search.tally, seconds: elapsed(), found: search.found.map(({ name }) => fileOf(name)) },
+    exploration: { ...search.tally, seconds: elapsed(), found, unjudged },
   };
   publishRun(folder, manifest, result);
   return result;
@@ -83,10 +99,13 @@ export async function explore(options: ExploreOptions): Promise<Explored> {
 
 const fileOf = (name: string): string => `${FOUND_DIR}/${name}.yaml`;
 
+function write(folder: RunFolder, file: string, text: string): void {
+  if (!folder.add(file, text)) throw new InputError(`${join(folder.dir, file)} is in the way; give another --out`);
+}
+
 /** Adds a scenario to the run, with the evidence in which it was seen to fail. */
 function store({ name, text, attempt }: Found, folder: RunFolder, manifest: RunManifest): void {
-  if (!folder.add(fileOf(name), text))
-    throw new InputError(`${join(folder.dir, fileOf(name))} is in the way; give another --out`);
+  write(folder, fileOf(name), text);
   const [id, dir] = [`own/${name}`, `${EVIDENCE_DIR}/${name}`];
   for (const entry of readdirSync(attempt.dir, { recursive: true, withFileTypes: true })) {
     const path = join(entry.parentPath, entry.name);

@@ -3,7 +3,7 @@ import { roundsBehind } from "../../judge/checks/races/with-order.ts";
 import { eventsOf } from "../../model/history.ts";
 import { flatSteps } from "../../model/script/script.ts";
 import type { Attempt, Fault } from "./attempts.ts";
-import type { Workload } from "./workloads.ts";
+import type { Workload } from "./scenario-text.ts";
 
 const MAX_CANDIDATES = 4;
 

@@ -1,7 +1,7 @@
 import { parseScenario } from "../../model/suite.ts";
 import type { Attempt, Attempts, Fault } from "./attempts.ts";
 import { singleOrders } from "./one-order.ts";
-import { scenarioText, type Workload } from "./workloads.ts";
+import { scenarioText, type Workload } from "./scenario-text.ts";
 
 const MAX_RUNS = 100;
 /** A fault that is found late is shrunk for this long, past the end of the search. */
@@ -56,6 +56,7 @@ export class Shrinker {
     if (!this.#outcomes.has(text)) {
       const attempt = await this.attempts.run(parseScenario(text, `own/${name}`));
       const fault = attempt?.faults.find(({ key }) => key === wanted.key);
+      this.attempts.discard(attempt && fault ? this.smallest.attempt : attempt);
       if (attempt && fault) this.smallest = { name, text, fault, attempt };
       this.#outcomes.set(text, fault !== undefined);
     }

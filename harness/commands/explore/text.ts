@@ -19,12 +19,13 @@ function ranges(missed: number[], ran: number[]): string[] {
 
 /** What an exploration tried, reached and wrote. */
 export function explorationText({ exploration, lines = [], pins }: Explored, out: string): string {
-  const { workloads, turns, orders, seconds, doubts, found } = exploration;
+  const { workloads, turns, orders, seconds, doubts, unjudged, found } = exploration;
   const count = (part: "ran" | "missed"): number => lines.reduce((sum, file) => sum + file[part].length, 0);
   const tried = `${plural(workloads, "workload")}, with ${plural(turns, "turn")} and ${plural(orders, "forced order")}`;
   const text = [
     `Tried ${tried}, on ${pins[0]?.name} in ${seconds} s.`,
-    ...(doubts.length > 0 ? [`${doubts.length} could not be wholly judged: ${someOf(distinct(doubts), 2)}`] : []),
+    ...(doubts.length > 0 ? [`${doubts.length} could not be wholly judged, such as:`] : []),
+    ...unjudged.slice(0, MAX_SHOWN).map(({ file, reason }) => `  ${join(out, file)}: ${reason}`),
     ...(lines.length > 0
       ? [`Reached ${count("ran")} of the ${count("ran") + count("missed")} lines that were imported.`]
       : []),
