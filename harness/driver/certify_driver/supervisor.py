@@ -77,10 +77,7 @@ class Supervisor:
             self._next_channel += 1
         if self._wake in ready:
             os.read(self._wake, 4096)
-        for slot, process in list(self._running.items()):
-            ended, status = os.waitpid(process.pid, os.WNOHANG)
-            if ended:
-                self._ended(slot, os.waitstatus_to_exitcode(status))
+            self._reap()
         if self._running and time.monotonic() > self._measure_at:
             self._measure()
         if self._relay.input in ready:
@@ -93,6 +90,12 @@ class Supervisor:
                 if self._control is not None:
                     return
                 self._report({"reply": command["id"], **reply})
+
+    def _reap(self) -> None:
+        for slot, process in list(self._running.items()):
+            ended, status = os.waitpid(process.pid, os.WNOHANG)
+            if ended:
+                self._ended(slot, os.waitstatus_to_exitcode(status))
 
     def _report(self, message: dict[str, Any]) -> None:
         self._relay.send(relay.SUPERVISOR, json.dumps(message).encode())
