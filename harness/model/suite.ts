@@ -37,12 +37,15 @@ function loadFolder(folder: string, prefix: string): Scenario[] {
   });
 }
 
+let ours: Scenario[] | undefined;
+
 /** The bundled scenarios, and those in `scenarios/` beside a contract. */
 export function loadSuite(contractDir?: string): Suite {
   const bundled = packagePath("scenarios");
   const folder = contractDir === undefined ? bundled : join(contractDir, "scenarios");
   const own = folder !== bundled && existsSync(folder) ? loadFolder(folder, "own/") : [];
-  const scenarios = [...loadFolder(bundled, ""), ...own];
+  ours ??= loadFolder(bundled, "");
+  const scenarios = [...ours, ...own];
   const digest = createHash("sha256")
     .update(JSON.stringify([scenarios, allPayloads()]))
     .digest("hex");

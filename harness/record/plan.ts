@@ -64,8 +64,11 @@ export function scriptFor(
   }
 }
 
-/** Roughly, in requests. Hermes waits some seconds after a server's error. */
-export function lengthOf({ turns, emits }: Script): number {
+/** Roughly, in requests. Hermes waits some seconds after a server's error, and a race has hundreds of rounds. */
+export function lengthOf({ turns, emits, steps }: Script): number {
   const replies = turns.flatMap(({ replies }) => replies);
-  return emits.length + replies.reduce((sum, { httpStatus }) => sum + (httpStatus >= 500 ? 20 : 1), 0);
+  const races = flatSteps(steps).filter(({ kind }) => kind === "race");
+  return (
+    emits.length + 50 * races.length + replies.reduce((sum, { httpStatus }) => sum + (httpStatus >= 500 ? 20 : 1), 0)
+  );
 }

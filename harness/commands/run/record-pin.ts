@@ -1,6 +1,7 @@
 import pLimit from "p-limit";
 import { allEnded } from "../../base/all-ended.ts";
 import { InputError, messageOf } from "../../base/errors.ts";
+import { groupBy } from "../../base/group-by.ts";
 import type { Cell, Evidence } from "../../model/evidence.ts";
 import type { Inventory } from "../../model/inventory.ts";
 import type { Script } from "../../model/script/script.ts";
@@ -37,14 +38,7 @@ export async function recordPin(
     onCell(cell);
     return [];
   };
-  // Entry points go first, before the workers have imported Hermes. Then the longest, so that none ends alone.
-  const jobs = cells
-    .flatMap(scripted)
-    .sort(
-      (a, b) =>
-        Number(depthFor(a.script) === "hermes") - Number(depthFor(b.script) === "hermes") ||
-        lengthOf(b.script) - lengthOf(a.script),
-    );
+  const jobs = inOrder(cells.flatMap(scripted));
   const record = async ({ cell, script }: Job): Promise<void> => {
     signal?.throwIfAborted();
     const into = new EvidenceFolder(folder, cell.dir);
@@ -60,4 +54,17 @@ export async function recordPin(
   // Enough to keep each worker's next job waiting. A cell that has begun holds its control in memory.
   const limit = pLimit(2 * session.workers);
   await allEnded(jobs.map((job) => limit(record, job)));
+}
+
+/**
+ * The longest go first, so that none ends alone. Entry points go before the workers import Hermes, and after one job
+ * for the worker that the survey has made import it.
+ */
+function inOrder(jobs: Job[]): Job[] {
+  const byDepth = groupBy(
+    jobs.toSorted((a, b) => lengthOf(b.script) - lengthOf(a.script)),
+    ({ script }) => depthFor(script),
+  );
+  const turns = byDepth.get("hermes") ?? [];
+  return [...turns.slice(0, 1), ...(byDepth.get("libraries") ?? []), ...turns.slice(1)];
 }
