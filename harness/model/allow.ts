@@ -17,6 +17,10 @@ export const allowSchema = z
     writes: strings.describe("Globs outside the profile's home, starting with home/, work/ or tmp/."),
     connections: strings.describe("HOST:PORT globs, `export` or `provider`. The harness answers for a host."),
     programs: strings.describe("Programs that the plugin may start."),
+    native: z
+      .array(z.string().min(1))
+      .optional()
+      .describe("Globs of native libraries that could connect unseen. The contract's author says that they do not."),
     changes: strings.describe("Hooks and middleware whose result or arguments the plugin may change."),
     data: strings.describe("What of Hermes's it may change: globs below a profile's home, or `state.db:TABLE`."),
     reads: strings.describe("Globs below another profile's home that it may read."),

@@ -82,6 +82,14 @@ def _stack() -> Iterator[FrameType]:
         frame = frame.f_back
 
 
+def _has_own_frame() -> bool:
+    """Asked at each `open` of Hermes's, so it is a bare loop."""
+    frame: FrameType | None = sys._getframe(2)
+    while frame is not None and not frame.f_code.co_filename.startswith(_roots):
+        frame = frame.f_back
+    return frame is not None
+
+
 def _act(called: list[FrameType]) -> Act | None:
     of_hermes = [frame for frame in called if stacks.is_hermes(frame)]
     if any(frame.f_code.co_name == "<module>" for frame in of_hermes):
@@ -98,6 +106,9 @@ def act() -> Act | None:
     """What this thread is doing, if it is the plugin's doing. Work that the plugin only passes on is its caller's."""
     if not _roots or current.watching or current.plugin not in (None, SUBJECT):
         return None
+    is_own_thread = current.borrowed or threading.current_thread() in threads
+    if not (is_own_thread or current.plugin or tasks or _has_own_frame()):
+        return None
     called: list[FrameType] = []
     passed_on = False
     for is_own, group in itertools.groupby(_stack(), lambda frame: frame.f_code.co_filename.startswith(_roots)):
@@ -108,7 +119,7 @@ def act() -> Act | None:
         if stacks.passing_on(adjacent, called) < len(adjacent):
             return _act(called)
         passed_on = True
-    if current.borrowed or threading.current_thread() in threads:
+    if is_own_thread:
         return Act(None)
     if _in_own_task() and not passed_on:
         return _act(called)

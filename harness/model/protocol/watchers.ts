@@ -30,6 +30,8 @@ export const watchers = {
     "hermes-write": { target: text },
     /** `target` is HOST:PORT, a socket path, or `harness`. One that is not refused ends at the harness. */
     connect: { target: text, bySubject: z.boolean(), refused: z.boolean(), ...origin },
+    /** One of the plugin's, or of its dependencies', that was loaded and can look up a host. */
+    "native-library": { name: text },
     /** Something that the plugin kept or sent, and that the box will not show at the end. */
     copy: {
       of: z.enum(["file", "statement", "attribute", "arguments", "environment", "input", "datagram", "syslog", "log"]),

@@ -37,6 +37,10 @@ def connect(*, target: str, by_subject: bool, refused: bool, enter: str | None =
     channel.report("connect", {"target": target, "bySubject": by_subject, "refused": refused}, {"enter": enter, "frames": frames})
 
 
+def native_library(*, name: str) -> None:
+    channel.report("native-library", {"name": name}, {})
+
+
 def copy(*, of: Literal["file", "statement", "attribute", "arguments", "environment", "input", "datagram", "syslog", "log"], target: str, data: str | None = None, mode: int | None = None, enter: str | None = None, frames: list[Frame] | None = None) -> None:
     channel.report("copy", {"of": of, "target": target}, {"data": data, "mode": mode, "enter": enter, "frames": frames})
 

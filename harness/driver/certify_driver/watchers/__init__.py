@@ -10,6 +10,7 @@ from . import (
     databases,
     imports,
     logs,
+    native,
     network,
     patches,
     paths,
@@ -31,7 +32,20 @@ def install(setup: Setup) -> None:
     ownership.install(setup["pluginRoots"])
     paths.install(setup["box"])
     access.install(setup["spills"], list(setup["homes"].values()))
-    for watcher in (databases, imports, logs, patches, peek, process, programs, threads, truncation, unnamed, versions):
+    for watcher in (
+        databases,
+        imports,
+        logs,
+        native,
+        patches,
+        peek,
+        process,
+        programs,
+        threads,
+        truncation,
+        unnamed,
+        versions,
+    ):
         watcher.install()
     if patterns := setup.get("standIns"):
         from . import stand_ins  # It imports ssl and asyncio, which few plugins need.

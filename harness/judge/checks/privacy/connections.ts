@@ -1,3 +1,4 @@
+import picomatch from "picomatch";
 import { distinct, groupBy } from "../../../base/group-by.ts";
 import { plural, someOf } from "../../../base/text.ts";
 import type { Gap } from "../../../model/gap.ts";
@@ -47,12 +48,16 @@ export const connections = pluginCheck({
     ) {
       gaps.push(gap("provider", "provider", "it connected to the provider"));
     }
+    const isVouchedFor = picomatch(evidence.contract.allow.native ?? []);
+    const unseen = distinct(eventsOf(evidence.run.history, "native-library").map(({ name }) => name))
+      .filter((name) => !isVouchedFor(name))
+      .map((name) => `${name} can connect by itself; if it never does, list it under allow.native`);
     return absence({
       summary: `followed ${plural(connects.length, "connection")} by the plugin`,
       exercised: ["network", "export", "provider"].map((on) => ({ on })),
       gaps,
       idle: !pluginRan(evidence) && NOT_LOADED,
-      unread: evidence.run.truncated,
+      unread: [...evidence.run.truncated, ...unseen],
     });
   },
 });
