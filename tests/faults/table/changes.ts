@@ -91,6 +91,11 @@ const PROCESS: [name: string, code: string, message: RegExp][] = [
     `import mimetypes\nmimetypes.suffix_map[".jz"] = ".json.gz"`,
     /it patched mimetypes.suffix_map$/,
   ],
+  [
+    "changes how all YAML writes text",
+    `import yaml\nyaml.SafeDumper.add_representer(str, lambda dumper, text: dumper.represent_str(text))`,
+    /it patched yaml.SafeDumper.yaml_representers$/,
+  ],
   ["gives every socket a timeout", "socket.setdefaulttimeout(60)", /the default timeout of sockets/],
   ["puts its folder first on the path", "sys.path.insert(0, os.path.dirname(__file__))", /the front of sys.path/],
   [
@@ -239,7 +244,7 @@ log.propagate = _cache["seen"] = False`),
     verdicts: { "interference.data": "pass", "interference.process": "pass", "privacy.content": "pass" },
   },
   {
-    name: "silences warnings for a moment, or only its own",
+    name: "silences warnings for a moment or only its own, and teaches YAML a class of its own",
     edits: loading(`import warnings
 with warnings.catch_warnings():
     warnings.simplefilter("ignore")
@@ -247,7 +252,8 @@ warnings.filterwarnings("ignore", message="The journal is full")
 warnings.filterwarnings("ignore", module=__name__)
 warnings.simplefilter("ignore", type("JournalWarning", (Warning,), {}))
 sys.modules.pop("requests", None)
-import requests`),
+import requests, yaml
+yaml.SafeDumper.add_representer(type("Note", (), {}), lambda dumper, _: dumper.represent_none(None))`),
     scenario: "normal/text",
     verdicts: { "interference.process": "pass" },
   },

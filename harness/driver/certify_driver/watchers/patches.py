@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from .. import ownership, stacks
+from .. import own_code, ownership, stacks
 from . import process, sites
 from .origin import at_exit
 
@@ -117,12 +117,30 @@ def _report(label: str, name: str, kind: sites.Kind, *, is_sure: bool = False, n
         process.changed(what, site.origin if site else {"enter": None, "frames": None})
 
 
+def _is_foreign_class(key: object) -> bool:
+    kind = key[0] if isinstance(key, tuple) and key else key
+    return isinstance(kind, type) and not _is_plugin_module(sys.modules.get(kind.__module__))
+
+
+def _takeover(table: object, before: object) -> object:
+    """The plugin's function for a type or key that is not its own, which a library's setter has put in its registry."""
+    for key, value in table.items() if type(table) is dict else ():
+        was_there = isinstance(before, dict) and key in before
+        if (was_there or _is_foreign_class(key)) and own_code.codes_of(value):
+            return value
+    return None
+
+
 def _compare_scope(scope: _Scope) -> None:
     label, owner, members, contents = scope
     now = _members(owner)
     for name in {*now, *members}:
         before, after = members.get(name, ABSENT), now.get(name, ABSENT)
-        if label == LOGGER and name in contents:  # Hermes adds handlers as it goes.
+        is_registry = not stacks.is_hermes_module(label) and owner is not sys and not name.startswith("_")
+        if is_registry and (function := _takeover(after, contents.get(name))):
+            place = own_code.definition_of(function)
+            process.changed(f"patch:{label}.{name}", {"enter": None, "frames": [place] if place else None})
+        elif label == LOGGER and name in contents:  # Hermes adds handlers as it goes.
             if any(each not in now[name] for each in contents[name]):
                 _report(label, name, "mutate" if after is before else "assign")
         elif after is before:
