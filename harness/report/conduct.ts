@@ -20,6 +20,7 @@ const ALLOWANCES: Record<string, [topic: string, words: string]> = {
   writes: ["Keeps", "It may write outside its profile"],
   reads: ["Keeps", "It may read from another profile"],
   connections: ["Sends", "It may connect to"],
+  native: ["Sends", "Its author says that these native libraries make no connection"],
   programs: ["Changes", "It may start"],
   changes: ["Changes", "It may change what passes through"],
   data: ["Changes", "It may change this data of Hermes's"],

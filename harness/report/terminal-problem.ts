@@ -29,6 +29,8 @@ interface Layout {
   paint: Paint;
   columns: number | undefined;
   repeat: number;
+  /** Another problem has shown what a limitation looks like. */
+  brief?: boolean;
 }
 
 /** One problem by itself, for a command that stops at it. */
@@ -36,7 +38,7 @@ export function renderProblem(problem: Problem, color = wantsColor(), columns = 
   return `${problemLines(problem, { paint: painter(color), columns, repeat: 1 }).join("\n")}\n`;
 }
 
-export function problemLines(problem: Problem, { paint, columns, repeat }: Layout): string[] {
+export function problemLines(problem: Problem, { paint, columns, repeat, brief = false }: Layout): string[] {
   // Commands, code and YAML are not wrapped, so that they can be pasted.
   const prose = (...lines: (string | undefined)[]) =>
     lines
@@ -56,7 +58,7 @@ export function problemLines(problem: Problem, { paint, columns, repeat }: Layou
     ...field("seeds", prose(seedsText(problem, repeat))),
     ...field("fault", [FAULT[blame]]),
     ...field("do", prose(remedy)),
-    ...field("or allow", entryLines(problem)),
+    ...field("or allow", entryLines(problem, brief)),
     ...field("replay", replay ? [printable(replay)] : []),
   ];
 }
@@ -89,9 +91,12 @@ function eventLines(problem: Problem): string[] {
     : [`${lines.join("; ")} ${on}`];
 }
 
-function entryLines({ declare, blame }: Problem): string[] {
-  if (!declare) return [];
-  const lines = printableLines(entryToPaste(declare));
-  const acceptable = blame === "plugin" && "limitations" in declare;
-  return acceptable && lines.length > ENTRY_LINES ? ["hermes-certify check --accept --reason WHY"] : lines;
+/** Whether `check --accept` would write the lines that allow it. */
+export const isAcceptable = ({ declare, blame }: Problem): boolean =>
+  blame === "plugin" && "limitations" in (declare ?? {});
+
+function entryLines(problem: Problem, brief: boolean): string[] {
+  const lines = problem.declare ? printableLines(entryToPaste(problem.declare)) : [];
+  const isLong = brief || lines.length > ENTRY_LINES;
+  return isLong && isAcceptable(problem) ? ["hermes-certify check --accept --reason WHY"] : lines;
 }

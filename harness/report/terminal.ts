@@ -19,7 +19,7 @@ import {
   subjectTitle,
 } from "./summary.ts";
 import { renderDetails } from "./terminal-details.ts";
-import { problemLines } from "./terminal-problem.ts";
+import { isAcceptable, problemLines } from "./terminal-problem.ts";
 import { reasonsText, statusText, statusTone, verdictNotes } from "./verdict.ts";
 
 /** How many problems are told in full, and how many reasons for an inconclusive check. */
@@ -38,7 +38,14 @@ export function renderTerminal(
   const problems = problemsOf(result);
   const inFull = verbose ? problems.length : IN_FULL;
   const blocks = [
-    ...problems.slice(0, inFull).map((problem) => problemLines(problem, { paint, columns, repeat: result.repeat })),
+    ...problems.slice(0, inFull).map((problem) =>
+      problemLines(problem, {
+        paint,
+        columns,
+        repeat: result.repeat,
+        brief: !verbose && problem !== problems.find(isAcceptable),
+      }),
+    ),
     problems
       .slice(inFull)
       .map((problem) => `${paint("fail", "FAIL")} ${printable(problem.check)}: ${oneLine(headline(problem))}`),
@@ -85,7 +92,8 @@ function verdictLines(result: RunResult, paint: Paint): string[] {
     const real = [
       reasonsText(pin),
       ...verdictNotes(result, pin),
-      pin.unavailable === undefined && `${scenariosText(result, pin)} ${inventoryText(pin)}`.trim(),
+      pin.unavailable === undefined &&
+        `${scenariosText(result, pin)} ${result.subject ? inventoryText(pin) : ""}`.trim(),
     ];
     const notes = [
       ...(pin.host === "hermes" ? real : []),

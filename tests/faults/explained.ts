@@ -100,10 +100,8 @@ export const LINE_UNKNOWN = [
   "forgets an open session at a reload",
   "loses the usage of a turn that is interrupted",
   "writes a reply twice, in a session where Hermes leaves one out",
-  "reads its whole ledger before each record",
   "keeps each result for as long as its session lives",
-  "caches a function of each result with no bound",
-  "gives each session a file, and never closes it",
   "saves every session again at each turn",
+  "seeks the end of its ledger and writes there, with no lock",
   "connects from a task that has none of its frames",
 ];

@@ -10,12 +10,17 @@ import { placeOf } from "../checks/whole-ledger.ts";
 import type { Behind } from "./behind.ts";
 import { framesOf, lineKey } from "./frames.ts";
 
-const ledgerHarms = derived((evidence: Evidence) => {
+/** The writes to the ledger's files whose lines are known. */
+const ledgerWrites = derived((evidence: Evidence) => {
   const files = new Set(readLedger(evidence).records.map(({ file }) => file));
   return eventsOf(evidence.run.history, "access").filter(
-    ({ harm, target, frames }) => (harm === "remove" || harm === "replace") && frames && files.has(target),
+    ({ action, target, frames }) => action === "write" && frames && files.has(target),
   );
 });
+
+const ledgerHarms = derived((evidence: Evidence) =>
+  ledgerWrites(evidence).filter(({ harm }) => harm === "remove" || harm === "replace"),
+);
 
 /** The callback wrote to the ledger, and the plugin then removed that file or wrote over it. */
 function overwrites(evidence: Evidence, { inside, callbacks }: Behind): HistoryEvent[] {
@@ -23,6 +28,14 @@ function overwrites(evidence: Evidence, { inside, callbacks }: Behind): HistoryE
   const end = callbacks.at(-1)?.leave?.seq ?? Number.POSITIVE_INFINITY;
   return ledgerHarms(evidence)
     .filter(({ seq, target }) => seq > end && written.has(target))
+    .slice(0, 1);
+}
+
+/** Where two processes share a ledger, a record that was written is lost by the way in which it was written. */
+function sharedWrites(evidence: Evidence, { inside }: Behind): HistoryEvent[] {
+  const written = new Set(eventsOf(inside, "access").map(({ target }) => target));
+  return ledgerWrites(evidence)
+    .filter(({ target }) => written.has(target))
     .slice(0, 1);
 }
 
@@ -48,10 +61,7 @@ function isInside(outer: HistoryEvent | undefined, inner: HistoryEvent): boolean
 
 /** By a record's place, the write that made it, in each file that was opened once for each of its records. */
 const writesByPlace = derived((evidence: Evidence) => {
-  const writes = groupBy(
-    eventsOf(evidence.run.history, "access").filter(({ action, frames }) => action === "write" && frames),
-    ({ target }) => target,
-  );
+  const writes = groupBy(ledgerWrites(evidence), ({ target }) => target);
   const places = [...groupBy(readLedger(evidence).records, ({ file }) => file)].flatMap(([file, records]) => {
     const opens = (writes.get(file) ?? []).filter((write, index, all) => !isInside(all[index - 1], write));
     const isOneEach = opens.length === records.at(-1)?.index && opens.every(({ harm }) => !harm);
@@ -78,7 +88,8 @@ function copiesWith(evidence: Evidence, { id, on }: Gap): HistoryEvent[] {
 }
 
 const ACTS: Record<string, (evidence: Evidence, found: Behind, gap: Gap) => HistoryEvent[]> = {
-  "delivery.recorded": overwrites,
+  "delivery.recorded": (evidence, found, { cause }) =>
+    (cause === "two-processes" ? sharedWrites : overwrites)(evidence, found),
   "delivery.unique": extraWrites,
   "interference.time": (_evidence, { inside }) => eventsOf(inside, "connect"),
   "lifecycle.callbacks": repeats,

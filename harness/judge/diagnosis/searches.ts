@@ -1,5 +1,6 @@
 import type { Evidence } from "../../model/evidence.ts";
 import type { Gap } from "../../model/gap.ts";
+import { growingTables } from "../../model/growth.ts";
 import { eventsOf } from "../../model/history.ts";
 import { mappingsOf } from "../checks/views.ts";
 import type { Behind } from "./behind.ts";
@@ -17,12 +18,32 @@ function fieldSearch(path: string | undefined, { setOnly = false } = {}): Search
   return setOnly ? named(sets) : named(sets, `["']${field}["']`);
 }
 
+/** The variable that holds most of what the heap grew by, where it is first set. */
+function holderSearch({ listed }: Behind): Search | undefined {
+  const heaps = eventsOf(listed, "heap");
+  const [first, last] = [heaps[0], heaps.at(-1)];
+  // A table that only grows comes with the line that adds to it.
+  if (!first || !last || growingTables(heaps).length > 0) return undefined;
+  const [holder = ""] = Object.entries(last.byHolder ?? {})
+    .filter(([name, bytes]) => 2 * (bytes - (first.byHolder?.[name] ?? 0)) > last.bytes - first.bytes)
+    .map(([name]) => name);
+  const [, within, owner, name] = /^(.+):(\w+\.)?(\w+)$/.exec(holder) ?? [];
+  if (!within) return undefined;
+  const sets = `${name}\\s*(:[^=]+)?=(?!=)`;
+  const patterns = owner ? [`\\bself\\.${sets}`, `^\\s+(${sets}|${name}:)`] : [`^(${sets}|def ${name}\\()`];
+  return { kind: "holds", within, patterns };
+}
+
 /** The name of the file that is held most often. */
 function heldFileSearch({ listed }: Behind): Search | undefined {
   const held = eventsOf(listed, "resources").flatMap(({ openFiles }) => openFiles);
   const repeated = held.find((path, index) => held[index + 1] === path);
   return repeated ? named(`["'/]${literal(repeated.replace(/.*\//, ""))}["']`) : undefined;
 }
+
+/** Where a callback that got slower reads a whole file, if it did read much. */
+const readSearch = ({ inside }: Behind): Search | undefined =>
+  eventsOf(inside, "callback-read").length > 0 ? named("\\.read(_text|_bytes|lines)?\\(|\\bjson\\.load\\(") : undefined;
 
 const homeSearch = (): Search => ({ kind: "locates", patterns: [`["']HERMES_HOME["']|["'/]\\.hermes\\b`] });
 
@@ -35,6 +56,8 @@ const BY_CHECK: Record<string, (found: Behind, gap: Gap) => Search | undefined> 
   "claims.retention": () => named("^\\s*[\\w.]*(RETENTION|retention|MAX_AGE|max_age)\\w*\\s*(:[^=]+)?=(?!=)"),
   "claims.routes": (_found, { on }) =>
     on === "route" ? undefined : { ...named(`\\b${literal(on)}\\b`), within: "dashboard/" },
+  "lifecycle.memory": holderSearch,
+  "lifecycle.slowdown": readSearch,
   "lifecycle.files": heldFileSearch,
   "load.accepted": (_found, { on }) => named(`\\.register_${literal(on.replace(/:.*/, ""))}\\(`),
 };

@@ -15,6 +15,9 @@ const OF_EFFECTS = ["interference.tools", "interference.turns", "guard.independe
 /** These are about which hook was registered, and not about its callback. */
 const OF_HOOKS = ["load.hooks", "delivery.emitted"];
 
+/** These are about what a tool or a command answered, and not about how it was registered. */
+const OF_HANDLERS = ["inventory.answers", "expect.results"];
+
 const OF_TIME = ["lifecycle.startup", "interference.time"];
 
 /** Of one event's record, the callback says more than the code that writes every record. */
@@ -79,6 +82,11 @@ function slowestLine({ history }: Recording, listed: HistoryEvent[]): SourceLine
   return slowest && 2 * slowest.ms > ms ? [{ file: slowest.file, line: slowest.line }] : [];
 }
 
+function tableLine({ id }: Gap, listed: HistoryEvent[]): SourceLine[] {
+  const tables = eventsOf(listed, "heap").at(-1)?.tables ?? [];
+  return tables.flatMap(({ name, place }) => (name === id ? place : []));
+}
+
 const registrationPlaces = derived(({ history }: Recording) => eventsOf(history, "register-place"));
 
 /** Where the item or hook that a gap is about was registered or, for a callback that can be told from others, begins. */
@@ -93,9 +101,10 @@ function registration(run: Recording, gap: Gap, check: string): Site | undefined
     [...frames, defined ?? []].flat().map(lineKey).join(),
   ).values();
   if (!only || other) return undefined;
-  const [{ frames, defined }] = only;
+  const [{ kind, frames, defined }] = only;
   if (frames.length === 0) return undefined;
-  return defined && !OF_HOOKS.includes(check) ? { kind: "defined", frames: [defined] } : { kind: "registered", frames };
+  const ofCallback = kind === "hook" || kind === "middleware" ? !OF_HOOKS.includes(check) : OF_HANDLERS.includes(check);
+  return defined && ofCallback ? { kind: "defined", frames: [defined] } : { kind: "registered", frames };
 }
 
 /**
@@ -124,6 +133,7 @@ export function siteOf(evidence: Evidence, check: string, gap: Gap, found: Behin
   const returns = OF_EFFECTS.includes(check) ? [] : [...listed, ...endings, ...addedToRequest(evidence, check, listed)];
   const choices: [Site["kind"], () => SourceLine[]][] = [
     ["acted", () => sharedFrames(acts)],
+    ["acted", () => tableLine(gap, listed)],
     ["slowest", () => (OF_TIME.includes(check) ? slowestLine(run, listed) : [])],
     ["reached", () => lastNewLine(run, open ?? emptyLoad)],
     ["acted", () => sharedFrames(OF_CALLBACKS.test(check) && single ? [] : related)],

@@ -103,7 +103,7 @@ export function Overview({ result, rows, problems }: { result: RunResult; rows: 
 function PinCard({ result, pin }: { result: RunResult; pin: PinResult }) {
   const real = pin.host === "hermes";
   const model = `Certifies nothing.${rulesUnconfirmed(pin) ? ` The ${pin.dispatcher} rules are not yet compared with a real pin.` : ""}`;
-  const notes = real ? [reasonsText(pin), ...verdictNotes(result, pin), inventoryText(pin)] : [model];
+  const notes = real ? [reasonsText(pin), ...verdictNotes(result, pin), result.subject && inventoryText(pin)] : [model];
   return (
     <div class={`card pin ${pin.host} ${statusTone(pin)}`}>
       <div class="quiet">{real ? `Hermes ${pinTitle(pin)}` : pin.name}</div>
