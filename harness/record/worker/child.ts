@@ -49,7 +49,9 @@ export class Child {
     this.#options = options;
     this.#watchdog = new Watchdog(options.patience);
     this.number = journal.beginProcess();
-    const unsubscribe = journal.subscribe((event) => this.#watchdog.see(event));
+    const unsubscribe = journal.subscribe((event) =>
+      event.process === this.number ? this.#watchdog.see(event) : this.#watchdog.seeOther(),
+    );
     let watchedAt = Date.now();
     const timer = setInterval(() => {
       // While the harness itself was kept waiting, it read nothing that the process said.

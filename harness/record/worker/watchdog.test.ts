@@ -47,3 +47,13 @@ test("a hang is found even if every moment is said to be the machine's", () => {
   }
   expect(watchdog.verdict()?.how).toBe("hung");
 });
+
+test("a process may be silent while another works, and no longer", () => {
+  const watchdog = new Watchdog(patienceFor(2000));
+  vi.advanceTimersByTime(40_000);
+  watchdog.seeOther();
+  vi.advanceTimersByTime(40_000);
+  expect(watchdog.verdict()).toBeUndefined();
+  vi.advanceTimersByTime(6000);
+  expect(watchdog.verdict()?.how).toBe("hung");
+});

@@ -50,6 +50,11 @@ export class Watchdog {
     return this.#clockMs;
   }
 
+  /** Another process of the scenario is at work, so this one may be silent. */
+  seeOther(): void {
+    this.#lastEventAt = this.#now();
+  }
+
   see(event: HistoryEvent): void {
     this.#events++;
     this.#lastEventAt = this.#now();
