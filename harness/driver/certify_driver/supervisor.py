@@ -92,10 +92,12 @@ class Supervisor:
                 self._report({"reply": command["id"], **reply})
 
     def _reap(self) -> None:
-        for slot, process in list(self._running.items()):
-            ended, status = os.waitpid(process.pid, os.WNOHANG)
-            if ended:
-                self._ended(slot, os.waitstatus_to_exitcode(status))
+        """Orphans too, as init would. Hermes waits 3 s for a group that it has killed while a zombie is in it."""
+        with contextlib.suppress(ChildProcessError):
+            while (ended := os.waitpid(-1, os.WNOHANG))[0]:
+                slots = {process.pid: slot for slot, process in self._running.items()}
+                if ended[0] in slots:
+                    self._ended(slots[ended[0]], os.waitstatus_to_exitcode(ended[1]))
 
     def _report(self, message: dict[str, Any]) -> None:
         self._relay.send(relay.SUPERVISOR, json.dumps(message).encode())

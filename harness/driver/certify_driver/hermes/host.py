@@ -35,7 +35,7 @@ class HermesHost(Host):
         super().__init__(setup)
         self._get_home = need("hermes_constants:get_hermes_home")
         logs.install()
-        shortcuts.exit_at_once()
+        shortcuts.skip_waits()
         self.plugins = Plugins(self.watch, setup["roles"])
         self.agents = Agents(self, self.plugins, hermes)
         Turns(self.watch, hermes)

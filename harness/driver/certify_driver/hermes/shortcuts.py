@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import contextlib
 import copy
-import functools
 import sys
 from collections.abc import Callable
 from types import SimpleNamespace
 from typing import Any
 
-from .internals import AfterImport, around
+from .internals import AfterImport, around, member
 
 ATOMS = {str, int, float, bool, type(None)}
 
@@ -48,16 +47,28 @@ def parse_manifests_once() -> None:
     around(plugins, "fast_safe_load", load)
 
 
-def _stop_at_once(terminal: Any, stop: Callable[[], None]) -> None:
-    terminal._cleanup_thread = None
-    stop()
-
-
-def exit_at_once() -> None:
+def _skip_wait_at_exit(terminal: Any) -> None:
     """At exit Hermes waits for a thread that wakes once a second. The wait is 0 to 1 s by chance, and here always 0."""
 
-    def patch(terminal: Any) -> None:
-        if hasattr(terminal, "_stop_cleanup_thread"):
-            around(terminal, "_stop_cleanup_thread", functools.partial(_stop_at_once, terminal))
+    def stop(original: Callable[[], None]) -> None:
+        terminal._cleanup_thread = None
+        original()
 
-    AfterImport("tools.terminal_tool", patch, required=False)
+    if hasattr(terminal, "_stop_cleanup_thread"):
+        around(terminal, "_stop_cleanup_thread", stop)
+
+
+def _skip_wait_between_calls(run_agent: Any) -> None:
+    """Before 0.20 an agent sleeps a second between two tool calls, unless its own setting for that is 0."""
+
+    def create(original: Callable[..., None], agent: Any, /, *args: Any, **kwargs: Any) -> None:
+        original(agent, *args, **kwargs)
+        if getattr(agent, "tool_delay", 0):
+            agent.tool_delay = 0
+
+    around(member(run_agent, "AIAgent"), "__init__", create)
+
+
+def skip_waits() -> None:
+    AfterImport("tools.terminal_tool", _skip_wait_at_exit, required=False)
+    AfterImport("run_agent", _skip_wait_between_calls)
