@@ -18,7 +18,7 @@ export function withHomeOptions(command: Command): Command {
 
 export function auditCommand(program: Command): void {
   withHomeOptions(program.command("audit"))
-    .description("Reconcile a real home's ledgers with state.db, session by session. It only reads.")
+    .description("reconcile a real home's ledgers with state.db, session by session; it only reads")
     .option("--all", "list every session, not only the newest")
     .option("--problems", "list only the sessions that need a look")
     .action(async (home: string | undefined, flags: HomeFlags & { all?: boolean; problems?: boolean }) => {

@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import { InputError } from "../../base/errors.ts";
 import { printable } from "../../base/text.ts";
+import { DEFAULT_OUT } from "../../read/run-store.ts";
 import { FORMATS, type Format } from "../../report/formats.ts";
 import { EXIT, exitCodeOf } from "../exit-codes.ts";
 
@@ -17,7 +18,7 @@ export function reportCommand(program: Command): void {
   program
     .command("report")
     .description("print a stored run in another format; several are merged as the shards of one")
-    .argument("<run...>", "a run's folder or its result.json, or the folder of every shard")
+    .argument("[run...]", "a run's folder or its result.json, or the folder of every shard", [DEFAULT_OUT])
     .addOption(new Option("--format <format>", "what to print").choices(Object.keys(FORMATS)).default("markdown"))
     .option("--into <file>", "write a summary into the marked block of a Markdown file")
     .option("--verify", "with --into: write nothing, and exit 1 if the block, plugin or contract has changed")
