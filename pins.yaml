@@ -522,7 +522,7 @@ limitations:
       max: 1
 
   - id: 0.17.0-host-hooks
-    reason: "Measured in 2 scenarios, such as provider/anthropic: Hermes no longer emits api_request_error."
+    reason: "Measured in 2 scenarios, such as provider/anthropic: Hermes left out api_request_error where it was due."
     pins: [0.17.0]
     checks: [host.hooks]
     scenarios: [provider/anthropic, provider/compression]

@@ -56,7 +56,8 @@ export function newLimitations(
 }
 
 function limitationOf(id: string, pin: string, gaps: [Seen, ...Seen[]]): Limitation {
-  const [first] = gaps;
+  // The plainest example: a race's gap also tells the whole order of its threads.
+  const first = gaps.reduce((best, gap) => (2 * gap.seen.length < best.seen.length ? gap : best));
   const all = (key: "scenario" | "check") => distinct(gaps.map((gap) => gap[key])).sort();
   const scenarios = all("scenario");
   const isInTotals = gaps.some(({ check, on }) => check === LEDGER_CHECK && on !== "reasoning_tokens");
