@@ -9,7 +9,7 @@ interface Flags extends HomeFlags {
 
 export function doctorCommand(program: Command): void {
   withHomeOptions(program.command("doctor"))
-    .description("Say whether a real home's observer is running, and how its sessions reconcile. It only reads.")
+    .description("say whether a real home's observer is running, and how its sessions reconcile; it only reads")
     .option(
       "--require-observer-live",
       "exit 5 unless a current, healthy writer runs in HOME's own profile, or in --profile",
