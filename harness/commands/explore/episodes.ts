@@ -33,7 +33,7 @@ export interface Kind {
   setup?: { config?: Record<string, unknown>; companions?: string[] };
   /** It comes first, and only these kinds can follow. */
   leads?: string[];
-  /** A kind that leads may need one provider format. */
+  /** The one provider format that it can have. */
   api?: ApiFormat;
 }
 
@@ -63,7 +63,10 @@ const READS = [{ calls: ["read"] }, { calls: ["read"] }, { calls: ["read"] }];
 const TURNS: Record<string, Kind> = {
   turns: { steps: turn.map((step) => [step]) },
   "provider errors": { steps: endingIn(trouble) },
-  "invalid calls": { steps: endingIn(fc.constantFrom("unknown", "not-an-object").map((use) => ({ calls: [use] }))) },
+  "built-in tools": { steps: calling(batch.map((others) => ["todo", ...others])), weight: 1 },
+  "unknown tools": { steps: endingIn(fc.constant({ calls: ["unknown"] })), weight: 1 },
+  // In some formats a provider sends nothing but an object.
+  "odd arguments": { steps: endingIn(fc.constant({ calls: ["not-an-object"] })), weight: 1, api: "chat" },
   // Unless it is told otherwise, Hermes refuses to start more than three at once.
   subagents: { steps: calling(some(child, 3).map((delegate) => [{ delegate }])) },
   overlaps: { steps: overlap(some(turn, 2)) },

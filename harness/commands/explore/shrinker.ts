@@ -7,6 +7,11 @@ const MAX_RUNS = 100;
 /** A fault that is found late is shrunk for this long, past the end of the search. */
 const LEAST_MS = 30_000;
 
+/** Most of a plugin's faults show in one of these. */
+const PLAINEST = ["turn", { turn: { calls: ["read"] } }].map(
+  (step): Workload => ({ api: "chat", episodes: [{ kind: "plain turn", steps: [step] }] }),
+);
+
 /** A fault, with the smallest scenario that was seen to show it. */
 export interface Found {
   name: string;
@@ -37,10 +42,10 @@ export class Shrinker {
     this.#outcomes.set(this.smallest.text, true);
   }
 
-  /** Takes the long steps that fast-check cannot know of: to the one order of a race, or past whole kinds of episode. */
+  /** Takes the long steps that fast-check cannot know of: to a plain turn, to one order, or past whole kinds of episode. */
   async leap(): Promise<void> {
-    for (const order of singleOrders(this.smallest.attempt, this.smallest.fault)) {
-      if (await this.stillFails(order)) this.#until = 0;
+    for (const least of [...PLAINEST, ...singleOrders(this.smallest.attempt, this.smallest.fault)]) {
+      if (await this.stillFails(least)) this.#until = 0;
     }
     for (const kind of new Set(this.workload.episodes.map(({ kind }) => kind))) {
       this.#needless.add(kind);

@@ -12,7 +12,7 @@ export const some = <T>(item: fc.Arbitrary<T>, maxLength: number): fc.Arbitrary<
   fc.array(item, { maxLength }).filter((items) => items.length > 0);
 
 // Each choice shrinks towards its first value, so the plainest comes first.
-const fixture = fc.constantFrom("read", "write", "read-missing", "failing", "terminal", "terminal-failing", "todo");
+const fixture = fc.constantFrom("read", "write", "read-missing", "failing", "terminal", "terminal-failing");
 export const batch = some(fixture, 4);
 
 const reply = fc.oneof(

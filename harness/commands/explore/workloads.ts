@@ -52,10 +52,10 @@ export class Workloads {
     const more = fc.array(episode, { maxLength: MAX_NEW_EPISODES - 1 });
     return fc
       .tuple(earlier, opener ? episodesOf(...opener) : episode, more, fc.constantFrom(...this.#formats))
-      .map(([old, first, rest, api]) => ({
-        api: this.#kindOf(first).api ?? api,
-        episodes: this.#together(old, first, rest),
-      }));
+      .map(([old, first, rest, api]) => {
+        const episodes = this.#together(old, first, rest);
+        return { api: episodes.map((each) => this.#kindOf(each).api).find(Boolean) ?? api, episodes };
+      });
   }
 
   #kindOf({ kind }: Episode): Kind {
