@@ -6,7 +6,7 @@ import { tempFolder } from "../../harness/base/folders.ts";
 import { explore } from "../../harness/commands/explore/explore.ts";
 import { explorationText } from "../../harness/commands/explore/text.ts";
 import { runSuite } from "../../harness/commands/run/run-suite.ts";
-import { inHook, writeVariation } from "../faults/variation.ts";
+import { define, inHook, writeVariation } from "../faults/variation.ts";
 import { SEEDED_RACES, writeSeeded } from "./seeded.ts";
 
 const PIN = "synthetic:0.19.0";
@@ -60,4 +60,14 @@ test("a correct plugin has no fault, and is told what was tried and never reache
   expect(explorationText(result, out)).toMatch(
     /^Tried [1-9]\d* workloads?, .*never reached in __init__.py: 13\n.*Found no fault/s,
   );
+});
+
+test("a workload that could not be judged is written out, with the reason", async () => {
+  using temp = tempFolder();
+  const [plugin, out] = [writeVariation({ edits: [define("import run_agent")] }, temp.path), join(temp.path, "out")];
+  const result = await explore({ plugin, pin: PIN, seconds: 1, out });
+  const { workloads, doubts, unjudged } = result.exploration;
+  expect(doubts).toHaveLength(workloads);
+  expect(unjudged).toEqual([{ file: "unjudged/1.yaml", reason: expect.stringContaining("run it on real Hermes") }]);
+  expect(stepsIn(out, "unjudged/1.yaml")).not.toEqual([]);
 });
