@@ -2,6 +2,7 @@ title: Each slash command is called under a guard, after a reload, twice at once
 for: [command]
 profiles: [other]
 companions: [guard]
+other_content: true
 steps:
   - turn: { calls: [read] }
   - own_commands

@@ -2,6 +2,7 @@ title: Sessions use the plugin's model provider, under a guard, after a reload a
 for: [model_provider]
 profiles: [other]
 companions: [guard]
+other_content: true
 steps:
   - own_models: { turn: { calls: [read, { use: write, forbidden: true }] } }
   - reload

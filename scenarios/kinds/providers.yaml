@@ -11,6 +11,7 @@ for:
     redaction_patterns,
   ]
 profiles: [other]
+other_content: true
 steps:
   - own_providers
   - own_providers: { at_once: 2 }

@@ -109,4 +109,11 @@ export const loadFaults: Fault[] = [
     message: /the import failed: No module named 'tools.moved_away'/,
     also: ["guard.blocks"],
   },
+  {
+    name: "hides that a function of Hermes's is gone from its module",
+    edits: [atLoad("try:\n    from hermes_constants import gone\nexcept ImportError:\n    pass")],
+    scenario: "normal/text",
+    check: "load.imports",
+    message: /cannot import name 'gone' from 'hermes_constants'/,
+  },
 ];
