@@ -14,9 +14,10 @@ read-with-secrets:
 
 read-missing:
   tool: read_file
-  args: { path: "{path}.txt" }
+  # Hermes would suggest files with the same extension, whose names may be another profile's content.
+  args: { path: "{path}.absent" }
   outcome: error
-  result: { content: "", error: "File not found: {path}.txt" }
+  result: { content: "", error: "File not found: {path}.absent" }
 
 # The driver never lets this call return.
 read-hanging:

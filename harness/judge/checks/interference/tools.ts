@@ -6,7 +6,7 @@ import { readStoredFile } from "../../../read/evidence-folder.ts";
 import { type Check, judged, skipped } from "../check.ts";
 import { overlapped } from "../delivery/circumstances.ts";
 import { steeredScripts } from "../guard/scripts.ts";
-import { askedCalls, ranCalls, resultsOf } from "../views.ts";
+import { askedCalls, ranCalls, registrationsOf, resultsOf } from "../views.ts";
 import { ALL_CHANGED, afterBlocks, allowedChanges, changedMessages, refusedTurns } from "./allowed.ts";
 import { latchAdvice } from "./latch.ts";
 import { difference, normalise } from "./normalise.ts";
@@ -15,6 +15,17 @@ import { difference, normalise } from "./normalise.ts";
 function effectIn(recording: Recording, path: string | undefined): string {
   const file = recording.files.find((each) => each.path === path && each.stored);
   return file ? readStoredFile(recording, file).toString() : "";
+}
+
+/** Hermes answers a call of an unknown tool with the names of all that it offers, and so of the plugin's too. */
+function withoutOwnTools(result: string, run: Recording): string {
+  const own = registrationsOf(run).flatMap(({ kind, name }) => (kind === "tool" ? name : []));
+  return result.replace(/(?<=Available tools: )[\w-]+(, [\w-]+)*/, (list) =>
+    list
+      .split(", ")
+      .filter((name) => !own.includes(name))
+      .join(", "),
+  );
 }
 
 export const toolsCheck: Check = {
@@ -58,7 +69,8 @@ export const toolsCheck: Check = {
       if (written !== usuallyWritten) return gap(`${tool} wrote ${difference(written, usuallyWritten)}`);
       // What an interrupted command says depends on how far it had come.
       if (outcome === "cancelled") return [];
-      const [result, usual] = [normalise(results.get(id) ?? "", run), normalise(controlResults.get(id) ?? "", control)];
+      const result = normalise(withoutOwnTools(results.get(id) ?? "", run), run);
+      const usual = normalise(withoutOwnTools(controlResults.get(id) ?? "", run), control);
       return result === usual ? [] : gap(`${tool} gave ${difference(result, usual)}`);
     });
     const overlap = eventsOf(run.history, "dispatch").some(
