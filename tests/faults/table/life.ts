@@ -25,6 +25,7 @@ const ASKS_MODEL = [
   atLoad(`SESSIONS["model"] = ctx.llm`),
   inHook("post_tool_call", `SESSIONS["model"].complete(messages=[{"role": "user", "content": "Say yes."}])`),
 ];
+const UNLOCKED: Edit = ["        fcntl.flock(lock, fcntl.LOCK_EX)\n", ""];
 const NEEDS_SESSION: Edit = ["return BLOCK if (", `return BLOCK if event.get("session_id") and (`];
 
 export const lifeFaults: Fault[] = [
@@ -133,6 +134,55 @@ with open(path, "wb", opener=private) as file:
     scenario: wear(160),
     check: "lifecycle.memory",
     message: /still grows by 3 KiB a turn/,
+  },
+  {
+    ...lines,
+    name: "remembers the id of every call",
+    edits: [define("SEEN = set()"), inHook("post_tool_call", `SEEN.add(event["tool_call_id"])`)],
+    scenario: wear(80),
+    check: "lifecycle.memory",
+    message: /SEEN has 80 entries after 80 turns, and no line removes one \(__init__.py:\d+\)$/,
+  },
+  {
+    ...lines,
+    name: "counts each session's turns in an object for each home",
+    edits: [
+      define("class Totals:\n    def __init__(self):\n        self.turns = {}\n\n\nHOMES = {}"),
+      inHook("post_tool_call", `HOMES.setdefault(ledger(), Totals()).turns[event["session_id"]] = 1`),
+    ],
+    scenario: wear(80),
+    check: "lifecycle.memory",
+    message: /turns has 41 entries/,
+  },
+  {
+    ...lines,
+    name: "counts its ledger's lines before each record",
+    edits: [inHook("post_tool_call", `ledger().exists() and ledger().read_bytes().count(b"\\n")`)],
+    scenario: wear(600),
+    check: "lifecycle.slowdown",
+    message: /^post_tool_call: it read \d+ KiB at first, and \d+ KiB after 300 sessions/,
+  },
+  {
+    ...LOST,
+    name: "reads its ledger and writes it again, with no lock",
+    edits: [
+      UNLOCKED,
+      stores(`before = path.read_bytes() if path.exists() else b""
+with open(path, "wb", opener=private) as file:
+    file.write(before + line)`),
+    ],
+    scenario: "life/same-instant",
+  },
+  {
+    ...LOST,
+    name: "seeks the end of its ledger and writes there, with no lock",
+    edits: [
+      UNLOCKED,
+      stores(`with open(private(path, os.O_CREAT | os.O_WRONLY), "wb") as file:
+    file.seek(0, os.SEEK_END)
+    file.write(line.rjust(200))`),
+    ],
+    scenario: "life/same-instant",
   },
   {
     ...lines,

@@ -62,7 +62,7 @@ export const memoryCheck: Check = {
         events: placesOf(...heaps),
       });
       const endless = tables.map(({ name, entries, place: { file, line } }) =>
-        gap(name, `it has ${entries} entries after ${turns} turns, and no line removes one (${file}:${line})`),
+        gap(name, `${name} has ${entries} entries after ${turns} turns, and no line removes one (${file}:${line})`),
       );
       const seen = `after ${turns} turns it still grows by ${kibibytes(growth)} a turn, mostly in ${grewMost(heaps)} objects`;
       if (growth > budget) return [gap("memory", seen), ...endless];
