@@ -98,7 +98,10 @@ export function conductOf(result: RunResult): [topic: string, statements: Statem
   const intended = [...allow.changes, ...guard.blocks];
   const changes = [
     ...found("It was found to make changes that its contract does not allow, to", gapsOf(CHANGES)),
-    ...found("It was found to change this in Hermes's process", gapsOf(["interference.process"])),
+    ...about(
+      "It was found to change this in Hermes's process",
+      gapsOf(["interference.process"]).map(({ id }) => id),
+    ),
     ...foundTo("change or remove Hermes's own data", "interference.data"),
     ...foundTo("start programs that its contract does not allow", "privacy.programs"),
     ...about(

@@ -41,8 +41,7 @@ export function verdictNotes({ subject }: Pick<RunResult, "subject">, pin: PinRe
   const [hermes, own] = [metBy(pin, "hermes").length, metBy(pin, "plugin").map(({ id }) => id)];
   const known = `This Hermes has ${plural(hermes, "known limitation")}`;
   const notes = [
-    hermes > 0 &&
-      (subject ? `${known} that the plugin met and cannot avoid. Its author need not act on them.` : `${known}.`),
+    hermes > 0 && (subject ? `${known} that the plugin met and cannot avoid. Its author need not act.` : `${known}.`),
     own.length > 0 &&
       `The plugin declares ${plural(own.length, "limitation")} of its own, which only its author can lift: ${someOf(own, 4)}.`,
     ...waivedItems(pin).map((item) => `Waived, and so not tested: ${labelOf(item)} (${item.waiver}).`),

@@ -184,7 +184,7 @@ test("a way out explains a loss unless a scenario with no loss took it, and afte
 
 test("names that differ only in a digit are not taken for one", () => {
   const gaps = ["b32encode", "b64encode"].map((name) =>
-    aGap({ on: `patch:${name}`, id: `patch:${name}`, seen: `it patched ${name}` }),
+    aGap({ on: "patch", id: `patch:${name}`, seen: `it patched ${name}` }),
   );
   expect(problems(failed("interference.process", gaps))[0]?.seen.map(({ text }) => text)).toEqual(
     gaps.map(({ seen }) => seen),

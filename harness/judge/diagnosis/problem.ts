@@ -35,10 +35,9 @@ function subjectOf({ gap, clue }: Failure): string[] {
   return id && (id === gap.on || clue.name.includes(id)) ? [id] : [];
 }
 
-/** Statements that differ only in a number or a random name are one. */
+/** Statements that differ only in a number or a random name are one, unless each is about its own `KIND:NAME`. */
 function seenIn(failures: Failure[]): Problem["seen"] {
-  const keyOf = ({ gap: { seen, on } }: Failure) =>
-    seen.replace(/\w*\d\w*/g, "0") + (seen.includes(bare(on)) ? on : "");
+  const keyOf = ({ gap: { seen, id } }: Failure) => seen.replace(/\w*\d\w*/g, "0") + (bare(id) === id ? "" : id);
   return commonestFirst(failures, keyOf)
     .slice(0, MAX_SEEN)
     .map((alike) => {

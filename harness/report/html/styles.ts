@@ -20,7 +20,7 @@ export const REPORT_STYLES = `
 .finding > summary .below { margin: 2px 0 0 16px; }
 .site { display: grid; grid-template-columns: minmax(0, 1fr); max-height: none; }
 .facts .site + .site, .facts details .site { margin-top: 6px; }
-.site span { padding-left: 6ch; text-indent: -4ch; }
+.site span { padding-left: 6ch; text-indent: -4ch; word-break: break-all; }
 .place + .place { margin-top: 4px; }
 .event, .place details { margin-left: 14px; font-size: 13px; }
 .place details .event, dd > .event, dd > details > .event { margin-left: 0; }
@@ -84,7 +84,7 @@ tr:has(.way) td { vertical-align: middle; }
   content: attr(title); position: fixed; inset: auto 14px 14px; width: fit-content; margin: auto; padding: 8px 14px;
   border-radius: 8px; background: var(--ink); color: var(--card); font-size: 13px; text-indent: 0; white-space: normal;
 }
-@media (pointer: coarse) { .lane { height: 28px; } .lane i { top: 3px; height: 22px; line-height: 22px; } }
+@media (pointer: coarse) { .lane { height: 28px; } .lane > span { line-height: 28px; } .lane i { top: 3px; height: 22px; line-height: 22px; } }
 
 button {
   max-width: 100%; padding: 1px 8px; border: 1px solid var(--line); border-radius: 6px; background: var(--sunk);
