@@ -2,12 +2,13 @@ import { derived } from "../../base/derived.ts";
 import { groupBy } from "../../base/group-by.ts";
 import type { Evidence, Recording } from "../../model/evidence.ts";
 import type { Gap } from "../../model/gap.ts";
-import { type EventOf, eventsOf, type HistoryEvent } from "../../model/history.ts";
+import { eventsOf, type HistoryEvent } from "../../model/history.ts";
 import { labelOf } from "../../model/inventory.ts";
 import type { Site, SourceLine } from "../../model/problem.ts";
 import { actsBehind } from "./acts.ts";
 import { type Behind, thingOf } from "./behind.ts";
 import { endingOf, framesOf, isRaise, isReturn, lineKey } from "./frames.ts";
+import { lastNewLine, slowestLine, tableLine } from "./watched-lines.ts";
 
 /** These list the calls in which an effect showed, which need not be the ones that caused it. */
 const OF_EFFECTS = ["interference.tools", "interference.turns", "guard.independent"];
@@ -35,27 +36,6 @@ function sharedFrames(events: HistoryEvent[]): SourceLine[] {
   return shared.length > 0 && shared[0] !== own[0] ? shared : own;
 }
 
-/** How far a load or a callback got, by the last line that ran for the first time in it. */
-function lastNewLine({ history }: Recording, start: EventOf<"loading" | "enter"> | undefined): SourceLine[] {
-  if (!start) return [];
-  const ends = (event: HistoryEvent) =>
-    start.type === "loading" ? event.type === "load" : event.type === "leave" && event.enter === start.id;
-  let last: EventOf<"lines"> | undefined;
-  for (let seq = start.seq; history[seq]?.process === start.process; seq++) {
-    const event = history[seq];
-    if (event?.type === "lines") last = event;
-    if (event && ends(event)) {
-      // Its lines are reported just before its end, or just after it and a load's time.
-      const next = history.slice(seq + 1, seq + 3).find(({ type }) => type !== "load-time");
-      if (next?.type === "lines") last = next;
-      break;
-    }
-  }
-  // Files are listed in the order in which they were entered, so the first is the one that Hermes called.
-  const [file, lines = []] = Object.entries(last?.ran ?? {})[0] ?? [];
-  return lines.slice(-1).flatMap((line) => (file ? { file, line } : []));
-}
-
 /** Hermes logs a callback's exception, with whatever content its message holds. */
 function raisedWith({ script, run }: Evidence, gap: Gap): HistoryEvent[] {
   if (!gap.leak || gap.events?.length) return [];
@@ -70,21 +50,6 @@ function addedToRequest({ script, run }: Evidence, check: string, [wire]: Histor
   return eventsOf(run.history.slice(0, wire.seq), "leave")
     .filter(({ detail, frames }) => frames && sent.some(({ text }) => detail?.includes(text)))
     .slice(-1);
-}
-
-/** Of a slow load or callback, the line that took more than half of its time. */
-function slowestLine({ history }: Recording, listed: HistoryEvent[]): SourceLine[] {
-  const [timed] = [...eventsOf(listed, "load-time"), ...eventsOf(listed, "leave")];
-  if (!timed) return [];
-  const [ms, near] =
-    timed.type === "leave" ? [timed.wallMs, history[timed.seq - 1]] : [timed.ownMs, history[timed.seq + 1]];
-  const slowest = near?.type === "lines" ? near.slowest : undefined;
-  return slowest && 2 * slowest.ms > ms ? [{ file: slowest.file, line: slowest.line }] : [];
-}
-
-function tableLine({ id }: Gap, listed: HistoryEvent[]): SourceLine[] {
-  const tables = eventsOf(listed, "heap").at(-1)?.tables ?? [];
-  return tables.flatMap(({ name, place }) => (name === id ? place : []));
 }
 
 const registrationPlaces = derived(({ history }: Recording) => eventsOf(history, "register-place"));
