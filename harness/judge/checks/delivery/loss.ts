@@ -6,6 +6,7 @@ import type { Trace } from "./trace.ts";
 
 const REMEDIES = {
   unregistered: "Register the hook that this record is written from, or name another under `hook` in the contract.",
+  dropped: "Drop an event only when the queue is full or the storage fails. Record every other.",
   fault: "Count each write that fails, and report the count as a drop.",
   nested: "A call that a script makes comes with no session id and no call id. Record it all the same.",
   oneshot: "Write the record before the turn ends, since `hermes -z` runs no exit handlers.",
@@ -28,6 +29,7 @@ export function remedyForLoss(
   evidence: Evidence,
   { expected, dispatch, callbacks, bucket }: Trace,
 ): string | undefined {
+  if (bucket === "dropped") return REMEDIES.dropped;
   if (bucket !== "lost") return undefined;
   if (!dispatch || callbacks.length === 0) return REMEDIES.unregistered;
   const { exits, beside, grownAt, reloadedAt } = factsOf(evidence);
