@@ -100,8 +100,9 @@ describe("what an author writes", () => {
   test("scenarios/ is read with no contract beside it", async () => {
     const scenario =
       "title: t\nsteps:\n  - turn: { calls: [{ fixture: { tool: count_words, args: { text: a b } }, expect: { json: { words: 3 } } }] }";
-    const { findings } = await run({ ...twin("kit"), "scenarios/count.yaml": scenario }, ["own/count"]);
+    const { findings, pins } = await run({ ...twin("kit"), "scenarios/count.yaml": scenario }, ["own/count"]);
     expect(troubles(findings)).toMatchObject([{ check: "expect.results", verdict: "fail" }]);
+    expect(statesOf({ pins })["tool:count_words"]).toBe("failed");
   });
 
   test("a name under allow.changes that means nothing is refused", async () => {

@@ -79,6 +79,7 @@ test("an example gives a provider its input, says what is right, and is not rest
   expect(["image", "video", "secret"].filter((name) => existsSync(join(outside, name)))).toEqual(["image"]);
   expect(troubledIn(result)).toEqual({
     "cli_command:nothing": expect.stringMatching(/^never-called: has an example .*not registered/),
+    "image_gen_provider:painter": expect.stringMatching(/^failed: answered wrongly/),
     "provider:nobody": expect.stringMatching(/^never-called: has an example .*not registered/),
     "secret_source:vault": "never-called: It needs a vault.",
     "transcription_provider:ear": expect.stringMatching(/^failed: transcribe raised ValueError/),

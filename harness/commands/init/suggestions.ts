@@ -27,7 +27,7 @@ export function suggestionsFor(findings: Finding[]): string[] {
     return entries.length > 0 ? `  ${list}: ${JSON.stringify(entries.sort()).replaceAll('","', '", "')}` : [];
   });
   return [
-    "Suggestions. These checks fail now. Fix the plugin, or declare them with `hermes-certify check --accept`.",
+    "Suggestions. These checks fail now. `hermes-certify run PLUGIN` shows the cause and the line of each.",
     ...[...failures].map(([check, [{ gaps, message }]]) =>
       clip(printable(`- ${check}: ${gaps?.[0]?.seen ?? message}`), 118),
     ),

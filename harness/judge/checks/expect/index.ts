@@ -79,6 +79,10 @@ function providerReplies(evidence: Evidence): Expected[] {
   );
 }
 
+/** `on` is the label of the item that answered. */
+export const expectedAnswers = (evidence: Evidence): Expected[] =>
+  [toolResults, commandOutputs, providerReplies].flatMap((of) => of(evidence));
+
 function turns(evidence: Evidence): Expected[] {
   return evidence.script.turns.flatMap(({ id, expect }): Expected[] => {
     if (!expect) return [];
@@ -121,7 +125,7 @@ export const expectChecks: Check[] = [
   expectCheck(
     "results",
     "Each tool's result, command's output and provider's answer is what its example or scenario expects.",
-    (evidence) => [...toolResults(evidence), ...commandOutputs(evidence), ...providerReplies(evidence)],
+    expectedAnswers,
   ),
   expectCheck("turns", "The model is sent, and the user gets, what the scenario expects.", turns),
   expectCheck("files", "Each file ends as the scenario expects.", files),

@@ -1,9 +1,10 @@
 import type { Evidence } from "../../../model/evidence.ts";
 import { MAIN_METHODS, PASSIVE_METHOD } from "../../../model/hermes.ts";
 import { eventsOf } from "../../../model/history.ts";
-import type { Item, Use } from "../../../model/inventory.ts";
+import { type Item, labelOf, type Use } from "../../../model/inventory.ts";
 import { scriptCalls } from "../../../model/script/script.ts";
 import { isErrorAnswer, mismatch } from "../expect/compare.ts";
+import { expectedAnswers } from "../expect/index.ts";
 import { declaredItems } from "../load/offers.ts";
 import { routesUses } from "../routes/index.ts";
 import { callbacksOf, endOf, registrationsOf, resultsOf, storageFaultAt } from "../views.ts";
@@ -81,6 +82,10 @@ function faults(evidence: Evidence): Use[] {
     ...eventsOf(history, "override").flatMap((each) =>
       each.problem ? failed(each, `${each.method} cannot be called: ${each.problem}`) : [],
     ),
+    ...(evidence.pin.host === "hermes" ? expectedAnswers(evidence) : []).flatMap(({ on, wrong }) => {
+      const item = registrationsOf(evidence.run).find((each) => labelOf(each) === on);
+      return item && wrong ? failed(item, `answered wrongly: ${wrong}`) : [];
+    }),
     ...misplacedSchemas(evidence).map(({ name, reason }) => failed({ kind: "tool", name }, reason)),
     ...eventsOf(history, "wire").flatMap(({ refusal }) =>
       refusal?.tool
