@@ -290,7 +290,7 @@ limitations:
   - id: stream-retry-unobserved
     reason: The request that follows a broken stream may fire no pre_api_request. In the Responses format it never does.
     checks: [delivery.emitted]
-    bound: { on: [pre_api_request], causes: [cut-stream], max: 1 }
+    bound: { on: [pre_api_request, llm_request, llm_execution], causes: [cut-stream], max: 3 }
 
   - id: failed-turn-has-no-end
     reason: A turn whose request is refused for good fires no on_session_end.
@@ -488,7 +488,7 @@ limitations:
     bound:
       on:
         [cache_read_tokens, cache_write_tokens, input_tokens, output_tokens, post_api_request, pre_api_request,
-         reasoning_tokens, prompt_tokens, total_tokens, cost_usd]
+         reasoning_tokens, llm_request, llm_execution, prompt_tokens, total_tokens, cost_usd]
       causes: [auxiliary]
       max: 24
 
@@ -497,9 +497,9 @@ limitations:
     pins: [0.17.0]
     checks: [delivery.emitted]
     bound:
-      on: [pre_api_request]
+      on: [pre_api_request, llm_request, llm_execution]
       causes: [retry]
-      max: 1
+      max: 3
 
   - id: 0.17.0-compression
     reason: "Measured in provider/compression: the ledger lacks its 4563 cache_write_tokens, since Hermes never reported it (compression)."
@@ -537,7 +537,7 @@ limitations:
     bound:
       on:
         [cache_read_tokens, cache_write_tokens, input_tokens, output_tokens, post_api_request, pre_api_request,
-         reasoning_tokens, prompt_tokens, total_tokens, cost_usd]
+         reasoning_tokens, llm_request, llm_execution, prompt_tokens, total_tokens, cost_usd]
       causes: [auxiliary]
       max: 24
 

@@ -20,9 +20,10 @@ let old: Measurement;
 let next: Measurement;
 let baseline: Baseline;
 
+const measure = (name: string, scenarios = [TEXT, BUSY]) =>
+  measurePin(`synthetic:${name}`, catalog, folder(), { scenarios, isolation: "process", jobs: 1 });
+
 beforeAll(async () => {
-  const measure = (name: string) =>
-    measurePin(`synthetic:${name}`, catalog, folder(), { scenarios: [TEXT, BUSY], isolation: "process", jobs: 1 });
   old = await measure("0.20.1");
   next = await measure("0.20.6");
   const dir = folder({ "baselines/old.yaml": baselineText(baselineOf(old, inline.limitations)) });
@@ -66,6 +67,14 @@ test("the new limitations cover what was measured, with a bound that no timing c
   const suppressed = coverage?.reduce((sum, { buckets }) => sum + buckets.suppressed, 0) ?? 0;
   expect(suppressed).toBeGreaterThan(0);
   expect(added.find(({ bound }) => bound.causes?.includes("overlap"))?.bound.max).toBeGreaterThan(suppressed);
+});
+
+test("a request that no hook reports is excused for middleware too", async () => {
+  const titled = await measure("0.20.1", ["provider/title"]);
+  const kept = inline.limitations.filter(({ id }) => id !== "auxiliary-requests-unobserved");
+  expect(newLimitations(titled, kept, []).map(({ bound }) => bound)).toEqual([
+    { on: ["post_api_request", "pre_api_request", "llm_request", "llm_execution"], causes: ["auxiliary"], max: 4 },
+  ]);
 });
 
 test("a limitation is dropped only where all of its scenarios ran without it", () => {

@@ -14,6 +14,12 @@ const REASON_LENGTH = 300;
 const LEDGER_CHECK = "reconcile.ledger";
 /** The observer keeps the buckets. Other ledgers keep these too, which are wrong whenever a bucket in them is. */
 const TOTALS = ["prompt_tokens", "total_tokens", "cost_usd"];
+const EMITTED_CHECK = "delivery.emitted";
+/** Neither run has middleware. Where Hermes passes by one of these hooks, it passes by the middleware beside it too. */
+const MIDDLEWARE_BESIDE: Record<string, string[]> = {
+  pre_api_request: ["llm_request", "llm_execution"],
+  pre_tool_call: ["tool_request"],
+};
 
 /**
  * The limitations that the pin does not need: those that are stale with no plugin and, after the whole suite, those
@@ -61,7 +67,8 @@ function limitationOf(id: string, pin: string, gaps: [Seen, ...Seen[]]): Limitat
   const all = (key: "scenario" | "check") => distinct(gaps.map((gap) => gap[key])).sort();
   const scenarios = all("scenario");
   const isInTotals = gaps.some(({ check, on }) => check === LEDGER_CHECK && on !== "reasoning_tokens");
-  const on = distinct([...distinct(gaps.flatMap(withItsLikes)).sort(), ...(isInTotals ? TOTALS : [])]);
+  const measured = distinct(gaps.flatMap(withItsLikes)).sort();
+  const on = distinct([...measured, ...gaps.flatMap(middlewareOf), ...(isInTotals ? TOTALS : [])]);
   const places = groupBy(gaps, ({ run, scenario, check }) => `${run.dir} ${scenario} ${check}`);
   const where =
     scenarios.length > 1 ? `${plural(scenarios.length, "scenario")}, such as ${first.scenario}` : first.scenario;
@@ -79,6 +86,10 @@ function limitationOf(id: string, pin: string, gaps: [Seen, ...Seen[]]): Limitat
     },
   };
 }
+
+/** Only in a named circumstance: a hook that is simply gone says nothing of the middleware. */
+const middlewareOf = ({ check, cause, on }: Seen): string[] =>
+  (check === EMITTED_CHECK && cause && MIDDLEWARE_BESIDE[on]) || [];
 
 /** Which of a circumstance's gaps pass an older limitation's bound depends on the plugin, so all of them are named. */
 function withItsLikes({ run, scenario, check, cause, on }: Seen): string[] {
@@ -99,7 +110,7 @@ function boundOf(gaps: [Seen, ...Seen[]], on: string[]): number {
   );
   const events = (hooks: string[]) =>
     cause === BY_CHANCE ? coverage.reduce((sum, row) => sum + (hooks.includes(row.hook) ? row.expected : 0), 0) : 0;
-  if (check !== LEDGER_CHECK) return Math.max(gaps.length, events(on));
+  if (check !== LEDGER_CHECK) return Math.max(gaps.length + gaps.flatMap(middlewareOf).length, events(on));
   const requests = Math.max(distinct(gaps.map(({ id }) => id)).length, events(["post_api_request"]));
   return requests * on.filter((name) => /_(tokens|usd)$/.test(name)).length;
 }
