@@ -27,6 +27,8 @@ export const PATTERNS: Record<string, RegExp> = {
 /** Remedies for one cause, each with the faults that get it. No other fault may. */
 export const RESERVED_REMEDIES: [remedy: RegExp, faults: RegExp][] = [
   [/before the turn ends, since `hermes -z`/, /^saves only at exit/],
+  [/hold each other's values/, /^pairs parallel calls/],
+  [/returned None for this call/, /^(guards only the first session|lets by the one call)/],
   [/threads daemons/, /a thread that is no daemon$/],
   [
     /returned at this line/,

@@ -11,6 +11,7 @@ import { eventName } from "./event-name.ts";
 import { endingOf, framesOf } from "./frames.ts";
 import { type Lines, linesIn } from "./lines.ts";
 import type { Search } from "./mentions.ts";
+import { remedyFor } from "./remedies.ts";
 import { searchFor } from "./searches.ts";
 import { siteOf } from "./sites.ts";
 import { type Traits, traitsOf } from "./traits.ts";
@@ -38,6 +39,7 @@ export interface Clue {
   kind?: CallKind;
   search?: Search;
   detour?: Detour;
+  remedy?: string;
 }
 
 /** All that diagnosis keeps of a cell, so that its evidence can be freed. */
@@ -89,6 +91,7 @@ function clueOf(evidence: Evidence, check: string, gap: Gap, kinds: Map<EventOf<
     dispatch: dispatch?.seq,
     kind: dispatch && kinds.get(dispatch),
     search: gap.blame === "plugin" ? searchFor(evidence, check, gap, found) : undefined,
+    remedy: remedyFor(evidence, check, gap, found),
     detour: check === "delivery.recorded" ? detourOf(evidence, gap, found) : undefined,
   };
 }

@@ -38,9 +38,10 @@ export function rootsOf(failures: Failure[]): Map<Failure, Failure> {
       ({ clue }) => clue.raisedAt,
     );
     const byCheck = groupBy(together, ({ finding }) => finding.check);
-    // A record that cannot be read also counts as lost, but explains no more losses than that.
-    const unreadableFor = ({ finding: { check } }: Failure): Failure | undefined => {
+    // A record that cannot be read also counts as lost or missing, but explains no more losses than that.
+    const unreadableFor = ({ finding: { check }, gap }: Failure): Failure | undefined => {
       const unreadable = byCheck.get("delivery.readable");
+      if (check === "claims.capabilities" && gap.on === "capability") return unreadable?.[0];
       return check === "delivery.recorded" && unreadable?.length === byCheck.get(check)?.length
         ? unreadable?.[0]
         : undefined;

@@ -61,7 +61,7 @@ export function diagnose(run: Run, findings: readonly Finding[], cells: Diagnose
     const remedyOf = (failure: Failure): string =>
       earlyReturn(failure)
         ? RETURNED_EARLY
-        : (failure.gap.remedy ?? remedies.get(check) ?? failure.finding.remedy ?? "");
+        : (failure.clue.remedy ?? failure.gap.remedy ?? remedies.get(check) ?? failure.finding.remedy ?? "");
     const byCause = groupBy(ofCheck, (failure) => `${earlyReturn(failure) ?? causeOf(failure)} ${remedyOf(failure)}`);
     return [...byCause.values()].map((roots): Problem => {
       const all = [...roots, ...roots.flatMap((root) => consequences.get(root) ?? [])];

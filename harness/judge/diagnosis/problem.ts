@@ -1,6 +1,6 @@
 import { distinct, groupBy } from "../../base/group-by.ts";
 import { someOf } from "../../base/text.ts";
-import type { Leak, Problem, ProblemPlace, Site } from "../../model/problem.ts";
+import type { Leak, Problem, ProblemPlace, Site, SourceLine } from "../../model/problem.ts";
 import type { FileLines } from "../../model/result.ts";
 import { bare, telling } from "./event-name.ts";
 import { type Failure, placeKey } from "./failures.ts";
@@ -56,6 +56,10 @@ function leaksIn(failures: Failure[]): Leak[] {
   );
 }
 
+/** A lambda or a comprehension has a frame of its own on its caller's line. */
+const onceEach = (frames: SourceLine[]): SourceLine[] =>
+  frames.filter((frame, index) => index === 0 || lineKey(frame) !== lineKey(frames[index - 1] ?? frame));
+
 function sitesIn(failures: Failure[], { sources, lines, usual }: Code): Site[] {
   const waysOut = failures.flatMap(({ clue: { detour, site } }) =>
     detour && site?.kind !== "acted" && site?.kind !== "raised" ? wayOutOf(detour, sources, usual) : [],
@@ -78,7 +82,7 @@ function sitesIn(failures: Failure[], { sources, lines, usual }: Code): Site[] {
   return [waysOut, own, likely, seen, other]
     .flatMap((sites = []) => commonestFirst(sites, ({ frames }) => frames.map(lineKey).join()))
     .slice(0, MAX_SITES)
-    .map(([{ kind, frames }]) => ({ kind, frames: frames.map((frame) => quoted(sources, frame)) }));
+    .map(([{ kind, frames }]) => ({ kind, frames: onceEach(frames).map((frame) => quoted(sources, frame)) }));
 }
 
 function placesOf(all: Failure[]): ProblemPlace[] {
