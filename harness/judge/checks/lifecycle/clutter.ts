@@ -25,7 +25,7 @@ export const clutterCheck: Check = {
     const isLedger = picomatch(globs, { dot: true });
     const files = pluginFiles(evidence).filter(({ path }) => !isLedger(path));
     const paths = new Set(files.map(({ path }) => path));
-    const examples = files.length > Math.max(fair, callbacks.length / 20) ? files.slice(0, 1) : [];
+    const examples = files.length > Math.max(fair, callbacks.length / 20) ? files.slice(-1) : [];
     const gaps = examples.map(
       ({ path }): Gap => ({
         on: "files",
