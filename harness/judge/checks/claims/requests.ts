@@ -28,7 +28,9 @@ function sorted(value: unknown): string {
 function allowingRedaction(truth: string, stored: string, { script, contract }: Evidence): string {
   const keys = script.contents.filter(({ contentClass }) => contentClass === "api_key").map(({ text }) => text);
   if (contract.allow.content.includes("api_key")) return truth;
-  const [first = "", ...pieces] = keys.reduce<string[]>(
+  // Some pins mask a key in a call's arguments before they send it again, and a plugin may take the mask for a key.
+  const masks = [...keys.map((key) => `${key.slice(0, 6)}...${key.slice(-4)}`), /(?<=\\")\*{3}(?=\\")/];
+  const [first = "", ...pieces] = [...keys, ...masks].reduce<string[]>(
     (parts, key) => parts.flatMap((part) => part.split(key)),
     [truth],
   );
