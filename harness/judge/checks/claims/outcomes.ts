@@ -47,7 +47,12 @@ export const statusCheck = recordCheck(
   },
   (trace, evidence) => [
     statusClaim(trace, evidence),
-    equals("schema_valid", trace.record.fields.schema_valid, trace.expected.ran?.turn.schemaValid),
+    equals(
+      "schema_valid",
+      trace.record.fields.schema_valid,
+      trace.expected.ran?.turn.schemaValid,
+      "Write `schema_valid` only as Hermes reports it, and leave it out otherwise.",
+    ),
   ],
 );
 

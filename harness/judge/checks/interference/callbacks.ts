@@ -50,7 +50,7 @@ export const raisesCheck: Check = {
   needs: [],
   proves: "No callback raises.",
   remedy:
-    'Hermes logs the error and goes on without the plugin\'s answer. Catch it in the callback. A guard blocks by returning `{"action": "block", "message": "..."}`.',
+    'Hermes logs the error and goes on without the plugin\'s answer. Fix the error, or catch it in the callback. A guard blocks by returning `{"action": "block", "message": "..."}`.',
   observe: (evidence) =>
     judgeCallbacks(
       evidence,
