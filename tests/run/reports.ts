@@ -6,12 +6,8 @@ import { referenceRun, type StoredRun } from "../support/shared-runs.ts";
 import { differences, outline } from "./differential.ts";
 import { troubles } from "./plugins.ts";
 
-/** Which lines a plugin's own thread runs depends on timing, and so do the orders that the races then force. */
-const steady = (document: string): string =>
-  document
-    .replace(/^#+ (Lines that ran|Delivery coverage|Not exercised|Synthetic results)$.*?^(?=#)/gms, "")
-    .replace(/^### Limitations$.*?^(?=#)/ms, (section) => section.replace(/\d+/g, "N"))
-    .replace(/\d+ (limited|pass|skipped)/g, "N $1");
+/** Which lines a plugin's own thread runs depends on timing. */
+const steady = (document: string): string => document.replace(/^#+ Lines that ran$.*?^(?=#)/gms, "");
 
 export function testReferenceRun(name: string): void {
   describe(`the whole suite for ${name}`, () => {
