@@ -67,6 +67,16 @@ describe.concurrent("a memory provider", () => {
   });
 
   test.each([
+    ["parser.set_defaults(func=lambda args: None)", []],
+    ['parser.add_parser("size")', [/inventory.answers fail plugin: .*notes's setup raised AttributeError/]],
+  ])("has its command set up by %s", async (line, messages) => {
+    const files = { ...twin("notes"), "cli.py": `def register_cli(parser):\n    ${line}\n` };
+    const evidence = await rig.record("kinds/cli", REAL_PIN, folder(files));
+    expect(eventsOf(evidence.run.history, "call")).toContainEqual(expect.objectContaining({ kind: "cli_command" }));
+    expect(troubles(judge(evidence)).map(describeFinding)).toEqual(messages.map((each) => expect.stringMatching(each)));
+  });
+
+  test.each([
     ["cannot be imported", ["import os", "import os, no_such"], /load.loads fail plugin: .*No module named 'no_such'/],
     [
       "recalls a list",

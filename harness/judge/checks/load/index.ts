@@ -3,6 +3,7 @@ import type { Evidence } from "../../../model/evidence.ts";
 import type { Gap, Remedy } from "../../../model/gap.ts";
 import { eventsOf } from "../../../model/history.ts";
 import { type Check, judged, skipped } from "../check.ts";
+import { ownCallsOf } from "../inventory/calls.ts";
 import { generationsOf, placesOf, registrationsOf, SUBJECT, storageFaultAt, turnsOf } from "../views.ts";
 import { acceptedCheck, declaredCheck } from "./offers.ts";
 import { signaturesCheck } from "./signatures.ts";
@@ -97,6 +98,11 @@ const loads: Check = {
     const loader = eventsOf(run.history, "passed-over")[0]?.kind;
     const hasOwnLoader = loader !== undefined;
     if (attempts.length === 0 && hasOwnLoader && !isAskedFor(loader, evidence)) return null;
+    // Hermes gives up on all plugins when a command's set-up raises, which inventory.answers reports.
+    const gaveUp = ownCallsOf(evidence).some(
+      ({ call, verdict }) => call.kind === "cli_command" && call.method === "setup" && verdict === "failed",
+    );
+    if (attempts.length === 0 && gaveUp) return null;
     const idle = eventsOf(run.history, "host").filter(
       (host) => !begun.has(host.process) && !(hasOwnLoader && begun.size > 0),
     );

@@ -53,11 +53,23 @@ class Memory:
 
     def patch(self, loader: Any) -> None:
         around(loader, "load_memory_provider", self._load)
+        if hasattr(loader, "discover_plugin_cli_commands"):
+            around(loader, "discover_plugin_cli_commands", self._commands)
         # Why a provider did not load is logged only for debugging.
         around(loader.logger, "debug", self._note)
         for kind in ("hook", "tool"):
             if f"register_{kind}" in vars(collector := need(f"{LOADER}:_ProviderCollector")):
                 around(collector, f"register_{kind}", functools.partial(self._dropped, kind))
+
+    def _commands(self, original: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+        """Hermes says nothing if a provider's `register_cli` raises, and then loads no plugin."""
+        commands = original(*args, **kwargs)
+        for each in commands:
+            if self._host.setup["roles"].get(each["name"]) == ownership.SUBJECT:
+                each["setup_fn"] = calls.watched(
+                    "cli_command", each["name"], each["setup_fn"], method="setup", awaits="never"
+                )
+        return commands
 
     def _note(self, original: Callable[..., Any], message: str, *args: Any, **kwargs: Any) -> None:
         logs.note_error(args)
@@ -109,7 +121,7 @@ class Memory:
         base, name = need("agent.memory_provider:MemoryProvider"), str(getattr(provider, "name", plugin))
         self._host.plugins.registered(KIND, name)
         folder = need(f"{LOADER}:find_provider_dir")(plugin)
-        if folder and Path(folder, "cli.py").exists():
+        if folder and (cli := Path(folder, "cli.py")).exists() and b"register_cli" in cli.read_bytes():
             self._host.plugins.registered("cli_command", plugin)
         call_sites.try_overrides(KIND, name, provider, base, ["agent.memory_manager"], "provider")
         watch_tools(self._host, provider, base, "memory")
