@@ -133,3 +133,16 @@ test("progress on a terminal is a live line", async () => {
   progress.stop();
   expect(stripVTControlCharacters(String(stream.read()))).toBe("");
 });
+
+test("a limitation's lines are shown for the first problem, and for all under --verbose", () => {
+  const gaps = [{ on: "file", id: "a", blame: "plugin" as const, seen: "it" }];
+  const findings = ["delivery.recorded", "privacy.permissions"].map((check) =>
+    aFinding({ check, verdict: "fail", gaps }),
+  );
+  const offers = (verbose: boolean) =>
+    renderTerminal(aResult({ findings }), false, undefined, { verbose }).match(/(?<=or allow {2})\S+/g);
+  expect([offers(false), offers(true)]).toEqual([
+    ["limitations:", "hermes-certify"],
+    ["limitations:", "limitations:"],
+  ]);
+});
