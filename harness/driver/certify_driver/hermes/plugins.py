@@ -61,6 +61,10 @@ class Plugins:
             for table in (getattr(manager, name, {}) for name in DISPATCHERS.values()):
                 yield from ((hook, callback) for hook, callbacks in list(table.items()) for callback in callbacks)
 
+    def begin_load(self) -> None:
+        """What earlier loads registered may now be registered again."""
+        self._taken |= self._taken_now
+
     def _role(self, manifest: Any) -> str | None:
         if getattr(manifest, "source", "") == "bundled":  # It only has the same name.
             return None
@@ -113,7 +117,7 @@ class Plugins:
         if role is None:
             return original(manager, manifest, *args, **kwargs)
         self._managers[id(manager)] = manager
-        self._taken |= self._taken_now
+        self.begin_load()
         if hasattr(manager, "_runs_in_plugin_host") and manager._runs_in_plugin_host(manifest):
             isolation_report.out_of_process(plugin=role)
         with self._watch.loading(role):
