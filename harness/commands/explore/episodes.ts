@@ -143,10 +143,11 @@ const LONG_LIFE: Record<string, Kind> = {
     leads: [],
     api: "chat",
   },
+  // Hermes greets the very first message, so that one must not be a matter of timing.
   gateway: {
     steps: fc
       .tuple(fc.array(gatewayAction, { maxLength: 2 }), turn)
-      .map(([before, last]) => [{ gateway: { actions: [...before, last] } }]),
+      .map(([before, last]) => [{ gateway: { actions: ["turn", ...before, last] } }]),
     weight: 1,
     leads: [],
     api: "chat",
