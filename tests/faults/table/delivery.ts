@@ -1,8 +1,31 @@
 import { atLoad, define, type Edit, type Fault, inHook } from "../variation.ts";
+import type { Harmless } from "./harmless.ts";
 
 const BUFFER: Edit = [
   "save(self.events, line.encode())",
   "__import__('atexit').register(save, self.events, line.encode())",
+];
+
+/** Its records have no ids, and are written at exit, so the one from before the kill is rightly gone. */
+const COUNTED_AT_EXIT = {
+  plugin: "lines" as const,
+  edits: [['    write({"session"', '    __import__("atexit").register(write, {"session"'] as Edit],
+  contract: {
+    ledgers: [
+      { format: "jsonl", path: "lines/calls.jsonl*", records: [{ event: "tool.end", fields: { tool: "tool" } }] },
+    ],
+    flush: { when: "exit" },
+  },
+  scenario: "faults/kill-and-restart",
+  pin: "synthetic:0.19.0",
+};
+
+export const deliveryHarmless: Harmless[] = [
+  {
+    name: "keeps no ids, and loses at a kill only what it may",
+    ...COUNTED_AT_EXIT,
+    verdicts: { "delivery.recorded": "pass" },
+  },
 ];
 
 export const deliveryFaults: Fault[] = [

@@ -57,9 +57,15 @@ export const traceEvents = derived((evidence: Evidence): TracedStream[] => {
       .map((expected) => follow(evidence, stream, expected, callbacks));
     if (!stream.mapping) return { ...stream, join: "callback", traces, duplicated: [], invented: [] };
 
-    const rank = ({ callbacks, counted, bucket }: Trace): number =>
-      callbacks.length === 0 ? 3 : bucket === "raised" ? 2 : counted ? 0 : 1;
-    const likeliest = traces.toSorted((a, b) => rank(a) - rank(b) || (a.dispatch?.seq ?? 0) - (b.dispatch?.seq ?? 0));
+    // Records with no id could be of any event, so if some are missing, they are those that may be.
+    const isShort = stream.records.length < traces.filter(({ callbacks }) => callbacks.length > 0).length;
+    const isOwed = (trace: Trace): boolean => trace.counted && !(isShort && isExcused(evidence, trace));
+    const rank = (trace: Trace): number =>
+      trace.callbacks.length === 0 ? 3 : trace.bucket === "raised" ? 2 : isOwed(trace) ? 0 : 1;
+    const likeliest = traces
+      .map((trace) => ({ trace, rank: rank(trace), seq: trace.dispatch?.seq ?? 0 }))
+      .sort((a, b) => a.rank - b.rank || a.seq - b.seq)
+      .map(({ trace }) => trace);
     // When Hermes tells of an event twice, a second record of it has a cause.
     const repeats = traces.flatMap((trace) => Array.from({ length: trace.emitted - 1 }, () => ({ ...trace })));
     const { strength, records, duplicated, invented } = join(
@@ -73,7 +79,7 @@ export const traceEvents = derived((evidence: Evidence): TracedStream[] => {
       if (trace.record) trace.bucket = "recorded";
       else if (trace.dispatch && trace.callbacks.length > 0) {
         // A ledger may keep one start for a request that was sent again.
-        trace.counted &&= trace.expected.cause !== "retry" && !mayBeLost(evidence, trace.expected, trace.dispatch);
+        trace.counted &&= trace.expected.cause !== "retry" && !isExcused(evidence, trace);
       }
     }
     return { ...stream, join: strength, traces, duplicated, invented };
@@ -81,6 +87,9 @@ export const traceEvents = derived((evidence: Evidence): TracedStream[] => {
   markDrops(evidence, streams);
   return streams;
 });
+
+const isExcused = (evidence: Evidence, { expected, dispatch }: Trace): boolean =>
+  dispatch !== undefined && mayBeLost(evidence, expected, dispatch);
 
 /** Follows an event as far as the callback. */
 function follow(
