@@ -95,6 +95,7 @@ class Memory:
         # A plugin that the manager has loaded is not loaded anew by this.
         is_load = host.plugins.passed_over
         self._notes, self._is_loading = [], True
+        host.plugins.begin_load()  # Each session has it register again.
         acting = host.watch.loading(ownership.SUBJECT) if is_load else ownership.acting_as(ownership.SUBJECT)
         with acting, logs.listening() as warnings:
             provider = original(name, *args, **kwargs)
