@@ -276,6 +276,25 @@ with open(folder / "count", "a") as count:
     verdicts: { "interference.raises": "pass", "privacy.programs": "pass", "privacy.content": "pass" },
   },
   {
+    name: "writes to a device in a callback that waits while its own thread writes",
+    plugin: "lines",
+    edits: [
+      ["import time\n", "import queue, threading, time\n\nWORK = queue.Queue()\n"],
+      [
+        "def write(record):",
+        "def write(record):\n    WORK.put(record)\n    os.write(os.open(os.devnull, os.O_WRONLY), b'x')\n    WORK.join()\n\n\ndef save(record):",
+      ],
+      atLoad(`def drain():
+    while True:
+        save(WORK.get())
+        WORK.task_done()
+threading.Thread(target=drain, daemon=True).start()`),
+    ],
+    contract: { promises: { no_disk_in_callbacks: true } },
+    scenario: "normal/tools",
+    verdicts: { "interference.disk": "pass" },
+  },
+  {
     name: "fingerprints with hash(), whose key each interpreter makes for itself",
     edits: withCommand("keep(str(hash(command)))"),
     scenario: TWICE,

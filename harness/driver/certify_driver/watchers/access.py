@@ -6,6 +6,7 @@ import contextlib
 import importlib
 import os
 import sys
+import threading
 from collections import deque
 from collections.abc import Callable, Iterator
 from typing import Any, Literal
@@ -110,11 +111,16 @@ def _audit(event: str, args: tuple[Any, ...]) -> None:
         made_by_another(path)
 
 
-def _thread_writes() -> bytes:
-    """How many write calls this thread has made. Only Linux says."""
-    with contextlib.suppress(OSError), open("/proc/thread-self/io", "rb", buffering=0) as counters:
+def _thread_writes(task: str = "thread-self") -> bytes:
+    """How many write calls a thread has made. Only Linux says."""
+    with contextlib.suppress(OSError), open(f"/proc/{task}/io", "rb", buffering=0) as counters:
         return counters.read(512).split()[7]
     return b""
+
+
+def _writes_of_own_threads() -> list[bytes]:
+    others = (each for each in threading.enumerate() if each is not threading.current_thread())
+    return [_thread_writes(f"self/task/{each.native_id}") for each in others if each in ownership.threads]
 
 
 def _stamps() -> dict[str, tuple[int, int]]:
@@ -132,12 +138,14 @@ def watching_open_files(enter: str) -> Iterator[None]:
     if not _last_written or channel.in_burst.get():
         yield
         return
-    writes, before = _thread_writes(), _stamps()
+    by_others, writes, before = _writes_of_own_threads(), _thread_writes(), _stamps()
     yield
-    if _thread_writes() != writes:
-        for path, stamp in _stamps().items():
-            if before.get(path, stamp) != stamp:
-                report.access(action="write", target=box_path(os.path.realpath(path)), enter=enter)
+    if _thread_writes() == writes:
+        return
+    changed = [path for path, stamp in _stamps().items() if before.get(path, stamp) != stamp]
+    # This thread's write may have been a log line or a report, while a writer thread changed the file.
+    for path in changed if _writes_of_own_threads() == by_others else ():
+        report.access(action="write", target=box_path(os.path.realpath(path)), enter=enter)
 
 
 def _stat(original: Callable[..., Any], path: Any, *args: Any, **kwargs: Any) -> Any:
