@@ -47,7 +47,8 @@ export const endingIn = (last: fc.Arbitrary<unknown>): fc.Arbitrary<Step[]> =>
 export const calling = (calls: fc.Arbitrary<unknown[]>): fc.Arbitrary<Step[]> =>
   fc.tuple(place, calls).map(([where, calls]) => [turnOf(where, [{ calls }])]);
 
-const HELD_AT = ["pre_tool_call", "post_tool_call", "pre_llm_call", "post_llm_call", "on_session_end"];
+/** Those that Hermes dispatches even if no plugin listens. */
+const HELD_AT = ["pre_tool_call", "pre_llm_call", "post_llm_call", "on_session_end"];
 
 /** One session is held in the middle of a turn while other things happen. */
 export function overlap(meanwhile: fc.Arbitrary<Step[]>): fc.Arbitrary<Step[]> {
