@@ -60,8 +60,8 @@ export class Race {
     this.slots = slotsFor(new Set(registered.map(({ name }) => name).filter((name) => fired.has(name))));
     this.#counted = tools.journal.history.length;
     const id = step.id.replace("step", "");
-    this.a = new Sessions("A", step.sides.A, this.slots, id, tools.pin);
-    this.b = new Sessions("B", step.sides.B, this.slots, id, tools.pin);
+    this.a = new Sessions("A", step.sides.A, this.slots, id, tools);
+    this.b = new Sessions("B", step.sides.B, this.slots, id, tools);
   }
 
   /** Asked when there is another order to try. */

@@ -49,7 +49,7 @@ export class Sessions {
     private readonly side: Side,
     private readonly slots: Slot[],
     private readonly step: string,
-    private readonly pin: StepTools["pin"],
+    private readonly tools: Pick<StepTools, "pin" | "worker">,
   ) {}
 
   /** How many dispatches come before a slot's next turn. */
@@ -123,7 +123,9 @@ export class Sessions {
   }
 
   #dispatch({ hook, tag }: Slot, side: Side, other = side): Dispatch {
-    const payload = inShapeOf(this.pin, hook, side.payloads[hook] ?? {});
+    const payload = inShapeOf(this.tools.pin, hook, side.payloads[hook] ?? {});
+    // A plugin may ask the provider that it is told of for its prices.
+    if (payload.base_url) payload.base_url = `${this.tools.worker.endpoint}/v1`;
     for (const name of Object.keys(payload)) {
       if (IDS.test(name) && payload[name]) payload[name] += `_${this.#number}`;
       if (tag && name === TAGGED[tag]) payload[name] += `_${tag}`;
