@@ -1,5 +1,6 @@
 import { distinct, groupBy } from "../base/group-by.ts";
 import type { Cell, PinRecord, RunManifest } from "../model/evidence.ts";
+import { NO_PACKAGES, NO_PIN } from "../model/evidence.ts";
 import { type Finding, type PinResult, type RunResult, VERDICTS } from "../model/result.ts";
 import type { Check } from "./checks/check.ts";
 import { observeFields } from "./checks/claims/unfilled.ts";
@@ -99,7 +100,7 @@ function obstacles(pin: PinRecord, manifest: RunManifest, cells: JudgedCell[], c
   const { scenarios } = manifest.suite;
   return [
     pin.host === "synthetic" && "only real Hermes certifies",
-    pin.unavailable !== undefined && "the pin could not be installed",
+    pin.unavailable !== undefined && (pin.unavailable.startsWith(NO_PACKAGES) ? NO_PACKAGES : NO_PIN),
     scenarios.some(({ id }) => !ran.has(id)) && `only ${ran.size} of ${scenarios.length} scenarios were run`,
     counts.inconclusive === 0 &&
       cells.some(({ cell, observed }) => !observed.whole && !cell.skipped) &&

@@ -1,6 +1,6 @@
 import { messageOf } from "../base/errors.ts";
 import { distinct } from "../base/group-by.ts";
-import type { Cell, Evidence, RunManifest } from "../model/evidence.ts";
+import { type Cell, type Evidence, type RunManifest, whyUnavailable } from "../model/evidence.ts";
 import type { Use } from "../model/inventory.ts";
 import type { Coverage } from "../model/result.ts";
 import { AlteredEvidence, readEvidence, verifyFiles } from "../read/evidence-folder.ts";
@@ -64,7 +64,7 @@ const only = (observation: Observation): Observed => ({
 export function observeCell(runDir: string, manifest: RunManifest, cell: Cell, checks: Check[]): Observed {
   const unavailable = manifest.pins.find(({ name }) => name === cell.pin)?.unavailable;
   if (cell.skipped !== undefined) return only(skipped(cell.skipped));
-  if (unavailable !== undefined) return only(inconclusive(`the pin could not be installed: ${unavailable}`));
+  if (unavailable !== undefined) return only(inconclusive(whyUnavailable(unavailable)));
   if (cell.error !== undefined) return only(inconclusive(cell.error));
   try {
     const evidence = readEvidence(runDir, manifest, cell);

@@ -133,3 +133,10 @@ export interface RunManifest {
   knownPins: string[];
   cells: Cell[];
 }
+
+export const NO_PIN = "the pin could not be installed";
+/** Begins a pin's `unavailable` where Hermes itself was installed. */
+export const NO_PACKAGES = "the plugin's packages could not be installed";
+
+export const whyUnavailable = (cause: string): string =>
+  cause.startsWith(NO_PACKAGES) ? cause : `${NO_PIN}: ${cause}`;

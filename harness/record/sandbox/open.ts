@@ -9,6 +9,7 @@ import { describeSource, fetchSource, type HermesSource, noteOnExtras } from "..
 import { isVersion } from "../../install/hermes/version.ts";
 import type { ResolvedPlugin } from "../../install/plugin/resolve.ts";
 import type { PinRecord } from "../../model/evidence.ts";
+import { NO_PACKAGES } from "../../model/evidence.ts";
 import type { PinCatalog } from "../../model/pins-catalog.ts";
 import { importHermes } from "./first-import.ts";
 import { type IsolationOptions, isolatorFor, syntheticIsolatorFor } from "./isolation.ts";
@@ -45,7 +46,7 @@ export async function openSandbox(options: SandboxOptions): Promise<{ record: Pi
         ? undefined
         : await installPackages(runtime, requirements, job).catch((error) => {
             const cause = messageOf(error) + noteOnExtras(messageOf(error));
-            throw new UnavailableError(`the plugin's packages could not be installed beside it: ${cause}`);
+            throw new UnavailableError(`${NO_PACKAGES}: ${cause}`);
           });
     const sandbox = await runtime.open(packagesDir, job);
     const installed = runtime.installed[DISTRIBUTION];
