@@ -16,6 +16,8 @@ from . import stacks
 
 SUBJECT = "subject"
 WATCHERS = (f"{stacks.DRIVER}watchers/", __file__)
+# Hermes does the same in these whoever reaches them first.
+DONE_ONCE = ("<module>", "_ensure_terminal_env_bridged")
 
 threads: weakref.WeakSet[threading.Thread] = weakref.WeakSet()
 tasks: weakref.WeakSet[object] = weakref.WeakSet()
@@ -92,8 +94,8 @@ def _has_own_frame() -> bool:
 
 def _act(called: list[FrameType]) -> Act | None:
     of_hermes = [frame for frame in called if stacks.is_hermes(frame)]
-    if any(frame.f_code.co_name == "<module>" for frame in of_hermes):
-        return None  # A module of Hermes's does the same whoever imports it first.
+    if any(frame.f_code.co_name in DONE_ONCE for frame in of_hermes):
+        return None
     return Act(f"{of_hermes[-1].f_globals['__name__']}.{of_hermes[-1].f_code.co_name}" if of_hermes else None)
 
 

@@ -9,13 +9,24 @@ export function inShapeOf(pin: HostContext["pin"], hook: string, payload: object
   return Object.fromEntries(Object.entries(payload).filter(sent));
 }
 
+/** A scripted payload as it is sent. A plugin may ask the provider that it is told of for its prices. */
+export function asSent(
+  pin: HostContext["pin"],
+  endpoint: string,
+  hook: string,
+  payload: object,
+): Record<string, unknown> {
+  const sent = inShapeOf(pin, hook, payload);
+  return sent.base_url ? { ...sent, base_url: `${endpoint}/v1` } : sent;
+}
+
 export function burstOf(
-  { pin, script }: HostContext,
+  { pin, script, endpoint }: HostContext,
   { hook, profile, shape, content, ...step }: StepOf<"emit">,
 ): Burst {
   const own = new Set(step.emits);
   const emits = script.emits
     .filter(({ id }) => own.has(id))
     .map(({ id, callId, requestId }) => ({ id, own: { tool_call_id: callId, api_request_id: requestId } }));
-  return { hook, profile, shape, content, emits, payload: inShapeOf(pin, hook, step.payload) };
+  return { hook, profile, shape, content, emits, payload: asSent(pin, endpoint, hook, step.payload) };
 }

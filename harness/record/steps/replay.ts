@@ -1,5 +1,5 @@
 import type { ScriptEmit } from "../../model/script/emit.ts";
-import { inShapeOf } from "../hosts/emit-command.ts";
+import { asSent } from "../hosts/emit-command.ts";
 import type { StepTools } from "./performer.ts";
 
 function replayed({ id, hook, sessionId, turnId, callId, requestId, firstTurn }: ScriptEmit) {
@@ -10,10 +10,10 @@ function replayed({ id, hook, sessionId, turnId, callId, requestId, firstTurn }:
 /** The arguments of `life.replay` for all of a step's dispatches. */
 export function replayOf(
   { id, profile, templates }: { id: string; profile: string; templates: Record<string, object> },
-  { pin, script }: StepTools,
+  { pin, script, worker }: StepTools,
 ) {
   const texts = Object.entries(templates).map(
-    ([hook, payload]) => [hook, JSON.stringify(inShapeOf(pin, hook, payload))] as const,
+    ([hook, payload]) => [hook, JSON.stringify(asSent(pin, worker.endpoint, hook, payload))] as const,
   );
   const emits = script.emits.filter((emit) => emit.id.startsWith(`${id}.`)).map(replayed);
   return { profile, templates: Object.fromEntries(texts), emits };

@@ -219,6 +219,20 @@ run_agent.AIAgent._build_api_kwargs = noted`),
 
 export const changeHarmless: Harmless[] = [
   {
+    name: "is the first to ask for Hermes's tools, and asks the provider of a made-up event for its models",
+    edits: [
+      inHook(
+        "post_api_request",
+        `import model_tools, urllib.request
+model_tools.get_tool_definitions(["terminal"], quiet_mode=True)
+urllib.request.urlopen(event["base_url"] + "/models").close()`,
+      ),
+    ],
+    contract: { allow: { connections: ["provider"] } },
+    scenario: "title: One event before any turn\nsteps: [emit: { hook: post_api_request }]",
+    verdicts: { "interference.process": "pass", "interference.raises": "pass", "privacy.connections": "pass" },
+  },
+  {
     name: "wraps Hermes's delegation, whose shell, requests and files stay Hermes's",
     edits: loading(WRAPS_DELEGATION),
     contract: { allow: { process: ["patch:tools.delegate_tool.*"] } },
