@@ -3,7 +3,7 @@ import { RACED } from "../../model/race-events.ts";
 import { hookUsage } from "../../model/script/hook-usage.ts";
 import { type RacedCall, type RaceStep, SESSION_HOOKS } from "../../model/steps/races.ts";
 import type { Usage } from "../../model/vocabulary.ts";
-import { inShapeOf } from "../hosts/emit-command.ts";
+import { asSent } from "../hosts/emit-command.ts";
 import type { StepTools } from "../steps/performer.ts";
 
 type Dispatch = Party["dispatches"][number];
@@ -123,9 +123,7 @@ export class Sessions {
   }
 
   #dispatch({ hook, tag }: Slot, side: Side, other = side): Dispatch {
-    const payload = inShapeOf(this.tools.pin, hook, side.payloads[hook] ?? {});
-    // A plugin may ask the provider that it is told of for its prices.
-    if (payload.base_url) payload.base_url = `${this.tools.worker.endpoint}/v1`;
+    const payload = asSent(this.tools.pin, this.tools.worker.endpoint, hook, side.payloads[hook] ?? {});
     for (const name of Object.keys(payload)) {
       if (IDS.test(name) && payload[name]) payload[name] += `_${this.#number}`;
       if (tag && name === TAGGED[tag]) payload[name] += `_${tag}`;
