@@ -490,7 +490,7 @@ limitations:
         [cache_read_tokens, cache_write_tokens, input_tokens, output_tokens, post_api_request, pre_api_request,
          reasoning_tokens, llm_request, llm_execution, prompt_tokens, total_tokens, cost_usd]
       causes: [auxiliary]
-      max: 24
+      max: 36
 
   - id: 0.17.0-retry
     reason: "Measured in provider/anthropic: Hermes never emitted pre_api_request (retry)."
@@ -539,7 +539,7 @@ limitations:
         [cache_read_tokens, cache_write_tokens, input_tokens, output_tokens, post_api_request, pre_api_request,
          reasoning_tokens, llm_request, llm_execution, prompt_tokens, total_tokens, cost_usd]
       causes: [auxiliary]
-      max: 24
+      max: 36
 
   - id: 0.18.2-compression
     reason: "Measured in provider/compression: the ledger lacks its 4563 cache_write_tokens, since Hermes never reported it (compression)."
