@@ -56,6 +56,11 @@ test("nor is a check that it lacks, or a part of the behaviour", () => {
   expect(compare(inline, earlier, next).uncompared).toContain("delivery.dispatched");
 });
 
+test("a check that neither pin judged is no change", () => {
+  const skipped = { check: "interference.deadlock", verdict: "skipped" as const, in: [0, 1] };
+  expect(told({ ...baseline, alone: [...baseline.alone, skipped] }, old)).toEqual([]);
+});
+
 test("a limitation that pins.yaml has dropped since the baseline is no change of Hermes", () => {
   expect(told(baselineOf(next, namedPin(catalog, "pin", "0.20.6").limitations), next)).toEqual([]);
 });

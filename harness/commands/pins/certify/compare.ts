@@ -39,7 +39,9 @@ export function compare(from: CatalogPin, baseline: Baseline, measurement: Measu
     { pin: { name, measured: was, renamedTools: baseline.renamedTools }, limitations, findings: before },
     { pin: { ...measurement.pin, measured: is }, limitations, findings: after },
   );
-  const verdicts = diff.verdicts.filter((change) => !isChance(change, before, after) && !lostItsLimitation(change));
+  const verdicts = diff.verdicts.filter(
+    (change) => !isChance(change, before, after) && !lostItsLimitation(change) && wasJudged(change),
+  );
   const regressed = verdicts.some(isRegression) || diff.behaviour.some(({ effect }) => effect === "worse");
   const uncompared = [...ran.filter((id) => !shared.has(id)), ...oneSided.filter((id) => checks.includes(id))];
   return { diff: { ...diff, verdicts, regressed }, uncompared };
@@ -72,6 +74,9 @@ function behaviours(baseline: Baseline, { measured }: Measurement, shared: Set<s
   const after = Object.entries(mergeMeasured(now.map(([, one]) => one))).filter(([part]) => known.has(part));
   return [mergeMeasured(now.map(([id, shape]) => measuredIn(baseline, id, shape))), Object.fromEntries(after)];
 }
+
+const wasJudged = ({ before, after }: VerdictChange): boolean =>
+  [before, after].some((finding) => finding && finding.verdict !== "skipped");
 
 /** The same gaps, past no bound: pins.yaml has changed since the baseline was made, and Hermes has not. */
 const lostItsLimitation = ({ before, after, gaps }: VerdictChange): boolean =>
