@@ -3,7 +3,10 @@
 import json
 from pathlib import Path
 
-SCHEMA = {"description": "Counts", "parameters": {"type": "object", "properties": {"text": {"type": "string"}}, "required": ["text"]}}
+SCHEMA = {
+    "description": "Counts",
+    "parameters": {"type": "object", "properties": {"text": {"type": "string"}}, "required": ["text"]},
+}
 
 
 def count(args, **_):

@@ -1,5 +1,6 @@
 """A correct memory provider, which recalls all that it was told."""
 
+import json
 import os
 
 from agent.memory_provider import MemoryProvider
@@ -28,7 +29,7 @@ class Notes(MemoryProvider):
         return [{"name": "notes_size", "description": "Size", "parameters": {"type": "object", "properties": {}}}]
 
     def handle_tool_call(self, tool_name, args, **_):
-        return '{"characters": %d}' % len(self.prefetch(""))
+        return json.dumps({"characters": len(self.prefetch(""))})
 
 
 def register(ctx):
