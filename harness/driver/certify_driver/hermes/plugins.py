@@ -145,6 +145,7 @@ class Plugins:
         if role != ownership.SUBJECT:
             return original(context, *args, **kwargs)
         registration = kinds.Registration(kind, _name_in(call), context, call.arguments)
+        handler = call.arguments.get("handler")
         if kind in kinds.before:
             kinds.before[kind](registration)
         with logs.listening() as warnings:
@@ -155,7 +156,7 @@ class Plugins:
         refused = None if (kind, registration.name) in self._taken else next(iter(warnings), None)
         if refused is None:
             self._taken_now.add((kind, registration.name))
-        self.registered(kind, registration.name, registration.detail, refused)
+        self.registered(kind, registration.name, registration.detail, refused, handler)
         return result
 
     def _listen(self, role: str, kind: str, original: Callback, call: inspect.BoundArguments) -> Any:
@@ -168,7 +169,12 @@ class Plugins:
         return result
 
     def registered(
-        self, kind: str, name: str, detail: dict[str, Any] | None = None, refused: str | None = None
+        self,
+        kind: str,
+        name: str,
+        detail: dict[str, Any] | None = None,
+        refused: str | None = None,
+        handler: object = None,
     ) -> None:
         """Adds to the inventory of the plugin under test."""
         if kind == "tool" and refused is None:
@@ -183,4 +189,6 @@ class Plugins:
             detail=detail or None,
             refused=refused,
         )
-        callbacks_report.register_place(kind=kind, name=name, frames=own_code.frames_of(sys._getframe()), defined=None)
+        callbacks_report.register_place(
+            kind=kind, name=name, frames=own_code.frames_of(sys._getframe()), defined=own_code.definition_of(handler)
+        )
