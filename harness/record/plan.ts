@@ -64,11 +64,16 @@ export function scriptFor(
   }
 }
 
-/** Roughly, in requests. Hermes waits some seconds after a server's error, and a race has hundreds of rounds. */
-export function lengthOf({ turns, emits, steps }: Script): number {
-  const replies = turns.flatMap(({ replies }) => replies);
-  const races = flatSteps(steps).filter(({ kind }) => kind === "race");
-  return (
-    emits.length + 50 * races.length + replies.reduce((sum, { httpStatus }) => sum + (httpStatus >= 500 ? 20 : 1), 0)
-  );
+/** In requests, for what takes seconds: a race's hundreds of rounds, a deadline, a pause, Hermes's wait after an error. */
+const LONG = 30;
+
+/** Roughly, in requests. */
+export function lengthOf(script: Script): number {
+  const replies = script.turns.flatMap(({ replies }) => replies);
+  const long = [
+    ...flatSteps(script.steps).filter(({ kind }) => kind === "race" || kind === "idle"),
+    ...scriptCalls(script).filter(({ call }) => call.outcome === "timeout"),
+    ...replies.filter(({ httpStatus }) => httpStatus >= 500),
+  ];
+  return script.emits.length + replies.length + LONG * long.length;
 }
