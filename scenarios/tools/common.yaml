@@ -10,5 +10,8 @@ steps:
       replies:
         - { kind: error, status: 429 }
         - { reasoning: true, calls: [web-search, web-extract, browser-navigate, browser-type] }
-        - { reasoning: true, calls: [code, patch, search, terminal-program, skill, read-with-secrets, write, failing, todo, memory] }
+        - {
+            reasoning: true,
+            calls: [code, patch, search, terminal-program, skill, read-with-secrets, write, failing, todo, memory],
+          }
         - calls: [delegate: [{}]]
