@@ -106,7 +106,7 @@ scenarios:
   terminal/sizes: 492949a1
   tools/built-in: 13f11814
   tools/cancelled: 4d91ba30
-  tools/common: 50e7e0a5
+  tools/common: 1fbc630d
   tools/invalid: 6599a758
   tools/outcomes-concurrent: 8015adb8
   tools/outcomes-sequential: 85efb48b
