@@ -1,5 +1,6 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { coverageOf } from "../../harness/judge/checks/delivery/coverage.ts";
+import { traceEvents } from "../../harness/judge/checks/delivery/trace.ts";
 import type { Coverage, JoinStrength } from "../../harness/model/result.ts";
 import { flatSteps } from "../../harness/model/script/script.ts";
 import { correctRun, evidenceIn, type StoredRun } from "../support/shared-runs.ts";
@@ -11,6 +12,13 @@ const inBuckets = (coverage: Coverage[], event: string): number =>
     .filter((each) => each.event === event)
     .flatMap(({ buckets }) => Object.values(buckets))
     .reduce((sum, count) => sum + count, 0);
+
+/** Coverage leaves out what a race made up, unless the plugin failed it. Those have a bucket all the same. */
+const racedOf = (evidence, event: string): number =>
+  traceEvents(evidence)
+    .filter(({ kind }) => kind === event)
+    .flatMap(({ traces }) => traces)
+    .filter(({ counted, expected }) => counted && expected.emit?.cause === "race").length;
 
 export function testCorrectPlugin(name: string, join: JoinStrength): void {
   describe(`the whole suite for the ${name} plugin`, () => {
@@ -36,10 +44,11 @@ export function testCorrectPlugin(name: string, join: JoinStrength): void {
         const mayLose = flatSteps(steps).some(({ kind }) => kind === "fault" || kind === "kill");
         const coverage = coverageOf(evidence);
         for (const [event, sent] of Object.entries(eventsSent(evidence))) {
-          const counted = inBuckets(coverage, event);
+          const covered = inBuckets(coverage, event);
+          const counted = covered + racedOf(evidence, event);
           if (mayLose) expect.soft(counted, `${scenario} ${event}`).toBeLessThanOrEqual(sent);
           else expect.soft(counted, `${scenario} ${event}`).toBe(sent);
-          totals[event] += counted;
+          totals[event] += covered;
         }
       }
       const [{ coverage }] = run.result.pins;
