@@ -14,7 +14,10 @@ export function eventsSent({ script, run, contract }: Evidence): Record<"tool.en
     .flatMap(({ replies }) => replies)
     .filter(({ id }) => wire.some(({ kind, reply }) => kind === "scripted" && reply === id));
   // A payload that lacks its ids is owed no record.
-  const emits = script.emits.filter((emit) => enabled(emit) && emit.shape !== "missing");
+  const owed = script.emits.filter((emit) => enabled(emit) && emit.shape !== "missing");
+  // Two processes that overlap play only as many of the script's sessions as the plugin has lines.
+  const made = new Set(eventsOf(run.history, "dispatch").map(({ emit }) => emit));
+  const emits = owed.filter(({ id, cause }) => cause !== "two-processes" || made.has(id));
   // Races are in no script.
   const raced = eventsOf(run.history, "dispatch").filter(({ emit }) => emit?.startsWith("race-"));
   const emitted = (hook: string) => [...emits, ...raced].filter((emit) => emit.hook === hook).length;
