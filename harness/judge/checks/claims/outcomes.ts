@@ -1,8 +1,8 @@
 import type { Evidence } from "../../../model/evidence.ts";
 import type { ScriptCall } from "../../../model/script/dialogue.ts";
 import type { RecordedTrace } from "../delivery/trace.ts";
-import { type RanTurn, ranTools } from "../views.ts";
-import { type Claim, equals, recordCheck } from "./claim.ts";
+import { callbacksOf, type RanTurn, ranTools } from "../views.ts";
+import { type Claim, equals, joinedById, recordCheck } from "./claim.ts";
 
 function trueStatus(call: ScriptCall, told: unknown, evidence: Evidence): string {
   if (told === "blocked" && !ranTools(evidence).has(call.id)) return "blocked";
@@ -16,10 +16,25 @@ function childClaim(status: string | undefined, told: unknown, ran: RanTurn | un
   return { on: "status", cause: "failed-subagent", blame: "hermes", wrong };
 }
 
-function statusClaim(
-  { record, dispatch, expected: { call, kind, cause, ran } }: RecordedTrace,
-  evidence: Evidence,
-): Claim | undefined {
+/** With no id, the records of two calls to one tool whose callbacks overlapped may be in either order. */
+function mayBeNeighbours(trace: RecordedTrace, { run }: Evidence): boolean {
+  const { dispatch } = trace;
+  if (joinedById(trace) || !dispatch) return false;
+  const end = trace.callbacks.at(-1)?.leave?.seq ?? dispatch.seq;
+  return callbacksOf(run).some(
+    ({ dispatch: other, leave }) =>
+      other !== dispatch &&
+      other.seq < end &&
+      dispatch.seq < (leave?.seq ?? 0) &&
+      other.hook === dispatch.hook &&
+      other.values.tool_name === dispatch.values.tool_name &&
+      other.values.status !== dispatch.values.status,
+  );
+}
+
+function statusClaim(trace: RecordedTrace, evidence: Evidence): Claim | undefined {
+  const { record, dispatch } = trace;
+  const { call, kind, cause, ran } = trace.expected;
   const { status } = record.fields;
   const told = dispatch?.values.status;
   if (kind === "subagent.stop") return childClaim(status, dispatch?.values.child_status, ran);
@@ -31,6 +46,7 @@ function statusClaim(
   const words = Object.values(record.mapping.fields.status.values ?? {});
   const coarse = truth === "timeout" || (truth !== "ok" && words.length > 0 && !words.includes(truth));
   const right = status === truth || (status === "error" && coarse);
+  if (!right && mayBeNeighbours(trace, evidence)) return undefined;
   return {
     on: "status",
     cause: cause ?? (call?.tool === "terminal" && truth === "error" ? "exit-code" : undefined),
