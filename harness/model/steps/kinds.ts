@@ -4,6 +4,7 @@ import { profile } from "../dialogue.ts";
 import type { Expectation } from "../expectation.ts";
 import { labelOf } from "../inventory.ts";
 import { shorthand } from "../shorthand.ts";
+import { splitCommand } from "../slash-command.ts";
 import { type StepKind, type StepWriter, stepKind } from "./define.ts";
 
 export interface CommandCall {
@@ -31,10 +32,7 @@ function uncalled(kind: string, called: string[], writer: StepWriter) {
 /** Steps that call each of the plugin's own commands. */
 export const kindsSteps = {
   own_commands: stepKind(shorthand("profile", z.strictObject({ profile })), ({ profile }, writer) => {
-    const given = writer.contract.commands.map(({ run }): CommandCall => {
-      const [name = "", ...words] = run.replace(/^\//, "").split(" ");
-      return { name, words };
-    });
+    const given = writer.contract.commands.map(({ run }): CommandCall => splitCommand(run));
     const names = given.map(({ name }) => name);
     const others = uncalled("command", names, writer).flatMap(({ name, detail }): CommandCall[] => [
       { name, words: [], unasked: detail.hint ? "made-up" : "bare" },

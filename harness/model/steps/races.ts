@@ -7,6 +7,7 @@ import { NotApplicable } from "../script/not-applicable.ts";
 import { ownToolCalls } from "../script/own-calls.ts";
 import { rawPayloads } from "../script/raw-payloads.ts";
 import { shorthand } from "../shorthand.ts";
+import { splitCommand } from "../slash-command.ts";
 import { type StepKind, type StepWriter, stepKind } from "./define.ts";
 
 /** The hooks of a session that has one turn, with a request, a tool call and a subagent, in the order that Hermes has. */
@@ -112,7 +113,7 @@ function racedCalls({ contract, inventory, planter, id }: StepWriter): RacedCall
     return [{ kind: "tool", name: tool, payload, expect }];
   });
   const commands = contract.commands.map(({ run }): RacedCall => {
-    const [name = "", ...words] = run.replace(/^\//, "").split(" ");
+    const { name, words } = splitCommand(run);
     return { kind: "command", name, payload: { text: words.join(" ") } };
   });
   if (tools.length + commands.length === 0)

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Events } from "../../model/history.ts";
 import type { ScriptTurn } from "../../model/script/dialogue.ts";
 import type { ScriptStep } from "../../model/script/script.ts";
+import { splitCommand } from "../../model/slash-command.ts";
 import type { StorageFault } from "../../model/vocabulary.ts";
 import type { Host, Running, StepOf } from "../hosts/host.ts";
 import type { ResourceSnapshot } from "../resources.ts";
@@ -190,7 +191,7 @@ export class StepRunner {
   }
 
   async #command({ id, profile, run }: StepOf<"command">, host: Host): Promise<void> {
-    const [name = "", ...words] = run.replace(/^\//, "").split(" ");
+    const { name, words } = splitCommand(run);
     const outcome = await host.command(profile, name, words.join(" "));
     this.#context.journal.add({ type: "command", step: id, ...outcome });
   }
