@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import importlib
 import json
-import pkgutil
 from pathlib import Path
 
 from ..watchers import network
@@ -41,8 +40,7 @@ def preload(depth: str) -> None:
     if depth == "libraries":
         with contextlib.suppress(Exception):
             rehearse_sdk()
-        for module in pkgutil.iter_modules(kinds.__path__):
-            importlib.import_module(f"{kinds.__name__}.{module.name}")
+        kinds.import_all()
     import_listed(depth)
     if depth == "hermes":
         shortcuts.copy_config_quickly()
