@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextvars
 import json
 import os
+import sys
 import threading
 import time
 from collections.abc import Iterator
@@ -64,6 +65,11 @@ def send(message: dict[str, Any], may_wait: bool = False) -> None:
                 data = data[os.write(_descriptor, data) :]
         except OSError:
             os._exit(LOST_CHANNEL_EXIT)
+
+
+def senders() -> set[int]:
+    """The `ident` of each thread that is waiting for the harness to read."""
+    return {ident for ident, frame in sys._current_frames().items() if frame.f_code is send.__code__}
 
 
 def report(event: str, fields: dict[str, Any], optional: dict[str, Any]) -> None:

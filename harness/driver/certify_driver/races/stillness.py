@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import sys
 import threading
 import time
 from collections.abc import Iterable
@@ -32,11 +31,6 @@ def _read(thread: threading.Thread, name: str) -> bytes:
         return b""
 
 
-def _is_reporting() -> bool:
-    """Whether a thread is waiting for the harness to read."""
-    return any(frame.f_code is channel.send.__code__ for frame in sys._current_frames().values())
-
-
 class Stillness:
     """Watches some threads over one wait.
 
@@ -53,7 +47,7 @@ class Stillness:
         before, since = self._seen, self._at
         self._seen = seen = [ACTIVITY.findall(_read(thread, "status")) for thread in threads]
         self._at = time.monotonic()
-        asleep = all(each[0][0] == b"S" for each in seen if each) and not _is_reporting()
+        asleep = all(each[0][0] == b"S" for each in seen if each) and not channel.senders()
         self._slept += self._at - since if asleep else 0
         return asleep and (seen == before if HAS_PROC else self._slept > SLEEP_SECONDS)
 

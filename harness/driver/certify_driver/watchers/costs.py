@@ -6,7 +6,6 @@ import _thread
 import contextlib
 import functools
 import os
-import sys
 import threading
 from collections.abc import Iterator
 from time import monotonic, process_time, sleep
@@ -44,15 +43,10 @@ _calls: set[_Call] = set()
 _counters: list[int] = []
 
 
-def _reporting() -> set[int]:
-    """The threads that wait for the harness to read what the driver reports."""
-    sending = {ident for ident, frame in sys._current_frames().items() if frame.f_code is channel.send.__code__}
-    return {thread.native_id or 0 for thread in threading.enumerate() if thread.ident in sending}
-
-
 def _held_up() -> set[int]:
-    """Only Linux says which threads the machine keeps waiting."""
-    threads = _reporting()
+    """The threads that the harness keeps waiting and, as only Linux says, those that the machine does."""
+    senders = channel.senders()
+    threads = {thread.native_id or 0 for thread in threading.enumerate() if thread.ident in senders}
     with contextlib.suppress(OSError):
         for thread in map(int, os.listdir("/proc/self/task")):
             with contextlib.suppress(OSError, IndexError), open(f"/proc/self/task/{thread}/stat", "rb") as file:
