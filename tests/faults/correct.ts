@@ -18,7 +18,7 @@ const racedOf = (evidence, event: string): number =>
   traceEvents(evidence)
     .filter(({ kind }) => kind === event)
     .flatMap(({ traces }) => traces)
-    .filter(({ counted, expected }) => counted && expected.emit?.cause === "race").length;
+    .filter(({ counted, expected }) => counted && ["race", "two-processes"].includes(expected.emit?.cause)).length;
 
 export function testCorrectPlugin(name: string, join: JoinStrength): void {
   describe(`the whole suite for the ${name} plugin`, () => {

@@ -2,9 +2,9 @@ import type { Evidence } from "../../../model/evidence.ts";
 import { type Coverage, DELIVERY_BUCKETS } from "../../../model/result.ts";
 import { type Trace, traceEvents } from "./trace.ts";
 
-/** How many events a race makes up depends on the timing of the plugin's threads, so only those that it fails count. */
+/** How many events a race of threads or of processes makes up depends on timing, so only those that fail count. */
 const isSteady = ({ expected, bucket }: Trace): boolean =>
-  expected.emit?.cause !== "race" || bucket === "lost" || bucket === "raised";
+  !["race", "two-processes"].includes(expected.emit?.cause ?? "") || bucket === "lost" || bucket === "raised";
 
 export function coverageOf(evidence: Evidence): Coverage[] {
   return traceEvents(evidence).map(({ kind, hook, join, traces, duplicated, invented }) => {
