@@ -9,7 +9,7 @@ import sys
 import tempfile
 from collections.abc import Callable
 
-from . import channel, commands, holds, lanes, lines, restraint, watchers
+from . import channel, commands, holds, lanes, lines, restraint, teardown, watchers
 from .hermes.host import HermesHost
 from .protocol import child as protocol
 from .protocol import holds as holds_protocol
@@ -56,6 +56,7 @@ class Child:
 
     def exit(self) -> None:
         self._close()
+        teardown.may_be_skipped()
         sys.exit(0)
 
 

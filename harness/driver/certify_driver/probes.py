@@ -7,12 +7,11 @@ constant of the code that it is in, so it adds no name to any namespace, and cos
 from __future__ import annotations
 
 import ast
-import os
 from collections.abc import Callable
 from types import CodeType
 from typing import Any
 
-from . import code_cache
+from . import memo
 
 MARK = "\0certify line "
 # These may be turned into text, where a probe would show.
@@ -64,13 +63,13 @@ def _add_probes(node: ast.AST) -> None:
         node.ifs.insert(0, ast.UnaryOp(ast.Not(), probe, **at))
 
 
-def _bind(code: CodeType, probe_at: Callable[[int], object]) -> CodeType:
+def _bind(code: CodeType, path: str, probe_at: Callable[[int], object]) -> CodeType:
     def bound(constant: object) -> object:
         if isinstance(constant, str) and constant.startswith(MARK):
             return probe_at(int(constant[len(MARK) :]))
-        return _bind(constant, probe_at) if isinstance(constant, CodeType) else constant
+        return _bind(constant, path, probe_at) if isinstance(constant, CodeType) else constant
 
-    return code.replace(co_consts=tuple(map(bound, code.co_consts)))
+    return code.replace(co_filename=path, co_consts=tuple(map(bound, code.co_consts)))
 
 
 def compile_with_probes(source: bytes, path: str, probe_at: Callable[[int], object]) -> CodeType:
@@ -81,4 +80,4 @@ def compile_with_probes(source: bytes, path: str, probe_at: Callable[[int], obje
         _add_probes(tree)
         return compile(tree, path, "exec", dont_inherit=True)
 
-    return _bind(code_cache.cached(os.fsencode(path) + b"\0" + source, with_marks), probe_at)
+    return _bind(memo.cached(b"probes " + source, with_marks), path, probe_at)

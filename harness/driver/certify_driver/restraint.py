@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import os
-import sys
 import threading
 import urllib.parse
 from collections.abc import Iterator
@@ -12,6 +11,7 @@ from typing import Any
 
 from . import ownership
 from .protocol import calls as report
+from .watchers import audit
 
 WRITE_FLAGS = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_APPEND | os.O_TRUNC
 PROGRAMS = {"subprocess.Popen", "os.system", "os.exec", "os.posix_spawn", "os.spawn", "os.fork", "os.forkpty"}
@@ -76,7 +76,7 @@ def _attempt(event: str, args: tuple[Any, ...]) -> str | None:
         return "start a program"
     if event in SIGNALS:
         return "signal a process" if args[1] and args[0] != os.getpid() else None
-    if event not in CHANGES or event == "open" and not args[2] & WRITE_FLAGS:
+    if event == "open" and not args[2] & WRITE_FLAGS:
         return None
     return next((f"change {path}" for path in _outside(event, args)), None)
 
@@ -91,4 +91,4 @@ def _audit(event: str, args: tuple[Any, ...]) -> None:
 def install(box: str) -> None:
     global _box
     _box = box
-    sys.addaudithook(_audit)
+    audit.listen([*PROGRAMS, *SIGNALS, *CHANGES], _audit)

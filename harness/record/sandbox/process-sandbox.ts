@@ -36,7 +36,7 @@ export async function openProcessSandbox(python: string, packagesDir: string | u
 
 async function startWorker(python: string, driver: string, scratch: string): Promise<WorkerProcess> {
   // In a group of its own, so that Ctrl-C reaches only the harness.
-  const child = spawn(python, ["-I", join(driver, "worker.py"), scratch], {
+  const child = spawn(python, ["-I", join(driver, "worker.py"), scratch, join(dirname(driver), "memo")], {
     cwd: scratch,
     env: { ...workerEnvironment(dirname(python)), ...NO_DOWNLOADS },
     detached: true,

@@ -3,7 +3,7 @@ import type { Readable, Writable } from "node:stream";
 /** A place to run workers for one pin: local processes, or containers. */
 export interface Sandbox extends AsyncDisposable {
   isolation: "process" | "container";
-  /** Starts `python -I DRIVER_DIR/worker.py SCRATCH_DIR` with an allow-listed environment. */
+  /** Starts `python -I DRIVER_DIR/worker.py SCRATCH_DIR [MEMO_FILE]` with an allow-listed environment. */
   startWorker(): Promise<WorkerProcess>;
   /** The folder, as workers see it, that holds the plugin's installed packages. */
   packagesDir: string | undefined;

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-import contextlib
 import copy
+import os
 import sys
+import urllib.parse
 from collections.abc import Callable
+from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
+from .. import memo, ownership
+from ..watchers import network
 from .internals import AfterImport, around, member
 
 ATOMS = {str, int, float, bool, type(None)}
@@ -23,28 +27,59 @@ def _copy(value: Any, *memo: Any) -> Any:
     return copy.deepcopy(value, *memo)
 
 
-def copy_config_quickly() -> None:
+def _copy_config_quickly(config: Any) -> None:
     """Hermes copies its whole config some forty times in a turn."""
-    config = sys.modules.get("hermes_cli.config")
     if getattr(config, "copy", None) is copy:
         vars(config)["copy"] = SimpleNamespace(**{**vars(copy), "deepcopy": _copy})
 
 
-def parse_manifests_once() -> None:
-    """Each discovery parses the manifests of all the plugins that Hermes ships."""
-    plugins = sys.modules.get("hermes_cli.plugins")
-    if plugins is None or not hasattr(plugins, "fast_safe_load") or not hasattr(plugins, "get_bundled_plugins_dir"):
-        return
-    parsed = {}
-    for manifest in plugins.get_bundled_plugins_dir().rglob("plugin.yaml"):
-        with contextlib.suppress(Exception):
-            text = manifest.read_text(encoding="utf-8")
-            parsed[text] = plugins.fast_safe_load(text)
+def _scan_tools_once(registry: Any) -> None:
+    """Each import of Hermes parses all of its tool files, to see which of them register one."""
 
-    def load(original: Callable[[Any], Any], text: Any) -> Any:
-        return _copy(parsed[text]) if isinstance(text, str) and text in parsed else original(text)
+    def registers(original: Callable[[Path], bool], file: Path) -> bool:
+        return memo.cached(b"registers " + file.read_bytes(), lambda: original(file))
 
-    around(plugins, "fast_safe_load", load)
+    if hasattr(registry, "_module_registers_tools"):
+        around(registry, "_module_registers_tools", registers)
+
+
+def _scan_installed_once(plugins: Any) -> None:
+    """Each discovery reads the manifests that Hermes ships, and the entry points of all that is installed."""
+    worker = os.getpid()
+    found: dict[str, list[object]] = {}
+
+    def scan(original: Callable[..., list[object]], manager: object, /, *args: Any, **kwargs: Any) -> list[object]:
+        if args and kwargs.get("source") != "bundled":
+            return original(manager, *args, **kwargs)
+        key = repr([args, kwargs, sys.path])
+        if key not in found and os.getpid() == worker:
+            found[key] = original(manager, *args, **kwargs)
+        return list(map(copy.copy, found[key])) if key in found else original(manager, *args, **kwargs)
+
+    for name in ("_scan_directory", "_scan_entry_points"):
+        if hasattr(getattr(plugins, "PluginManager", None), name):
+            around(plugins.PluginManager, name, scan)
+
+
+def _skip_server_probes(metadata: Any) -> None:
+    """Hermes asks a local endpoint, time and again, whether it is Ollama, vLLM or the like. The harness's is none."""
+
+    def detect(original: Callable[..., object], base_url: str, *args: Any, **kwargs: Any) -> object:
+        is_known = urllib.parse.urlsplit(base_url).port in network.allowed_ports and not ownership.by_plugin()
+        return None if is_known else original(base_url, *args, **kwargs)
+
+    if hasattr(metadata, "detect_local_server_type"):
+        around(metadata, "detect_local_server_type", detect)
+
+
+def skip_repeated_work(depth: str) -> None:
+    """For a worker, before it imports to that depth."""
+    if depth == "libraries":
+        AfterImport("hermes_cli.config", _copy_config_quickly, required=False)
+        AfterImport("tools.registry", _scan_tools_once, required=False)
+        AfterImport("agent.model_metadata", _skip_server_probes, required=False)
+    else:
+        AfterImport("hermes_cli.plugins", _scan_installed_once, required=False)
 
 
 def _skip_wait_at_exit(terminal: Any) -> None:

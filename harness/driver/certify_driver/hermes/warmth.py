@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import importlib
 import json
+import ssl
 from pathlib import Path
 
 from ..watchers import network
@@ -26,6 +27,7 @@ def import_listed(depth: str) -> None:
 
 def rehearse_sdk() -> None:
     """The OpenAI SDK builds its types when it first meets them. No socket is opened."""
+    ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # The first sets OpenSSL up.
     httpx, openai = map(importlib.import_module, ("httpx", "openai"))
     transport = httpx.MockTransport(lambda _: httpx.Response(200, text=f"data: {json.dumps(CHUNK)}\n\n"))
     with openai.OpenAI(api_key="none", http_client=httpx.Client(transport=transport)) as client:
@@ -41,7 +43,5 @@ def preload(depth: str) -> None:
         with contextlib.suppress(Exception):
             rehearse_sdk()
         kinds.import_all()
+    shortcuts.skip_repeated_work(depth)
     import_listed(depth)
-    if depth == "hermes":
-        shortcuts.copy_config_quickly()
-        shortcuts.parse_manifests_once()

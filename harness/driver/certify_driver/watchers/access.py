@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import importlib
 import os
-import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -13,7 +12,7 @@ from typing import Any, Literal
 
 from .. import channel, ownership
 from ..protocol import watchers as report
-from . import copies, open_files, paths, truncation, unnamed, versions
+from . import audit, copies, open_files, paths, truncation, unnamed, versions
 from .origin import intercept, origin
 from .paths import box_path as box_path
 
@@ -105,7 +104,7 @@ def _audit(event: str, args: tuple[Any, ...]) -> None:
                 opened(path, args[2], act)
             elif args[2] & os.O_CREAT:
                 made_by_another(path)
-    elif event in CHANGES and (act := ownership.act()):
+    elif act := ownership.act():
         _change(event, args, act)
     elif event == "os.rename" and (path := paths.absolute(args[1], args[3])):
         made_by_another(path)
@@ -166,7 +165,7 @@ def install(spills: list[str], homes: list[str]) -> None:
     _spills.update(map(paths.in_box, spills))
     if len(homes) > 1:
         _homes = tuple(f"{paths.in_box(home)}/" for home in homes)
-    sys.addaudithook(_audit)
+    audit.listen(["open", *CHANGES], _audit)
     # The rest raise no audit event.
     with contextlib.suppress(ImportError):
         intercept(importlib.import_module("_posixshmem"), "shm_open", _open_shared_memory)

@@ -5,14 +5,13 @@ from __future__ import annotations
 import os
 import re
 import sqlite3
-import sys
 import urllib.parse
 from collections.abc import Callable
 from typing import Any
 
 from .. import ownership
 from ..protocol import watchers as report
-from . import access, copies, open_files, paths, versions
+from . import access, audit, copies, open_files, paths, versions
 from .origin import intercept, origin
 
 VERBS = {
@@ -47,16 +46,13 @@ def _opened(path: str, flags: int, act: ownership.Act) -> None:
     access.opened(path, flags, act)
 
 
-def _audit(event: str, args: tuple[Any, ...]) -> None:
-    if event == "sqlite3.connect":
-        (path, flags), act = _file_of(os.fsdecode(args[0])), ownership.act()
-        open_files.connecting(path, act is not None)
-        if path and act:
-            _opened(path, flags, act)
-        elif path:
-            access.made_by_another(path)
-    elif event == "sqlite3.connect/handle":
-        open_files.connected(args[0])
+def _connecting(_: str, args: tuple[Any, ...]) -> None:
+    (path, flags), act = _file_of(os.fsdecode(args[0])), ownership.act()
+    open_files.connecting(path, act is not None)
+    if path and act:
+        _opened(path, flags, act)
+    elif path:
+        access.made_by_another(path)
 
 
 class _Connection:
@@ -97,6 +93,7 @@ def _connect(original: Callable[..., sqlite3.Connection], *args: Any, **kwargs: 
 
 
 def install() -> None:
-    sys.addaudithook(_audit)
+    audit.listen(["sqlite3.connect"], _connecting)
+    audit.listen(["sqlite3.connect/handle"], lambda _, args: open_files.connected(args[0]))
     for module in (sqlite3, sqlite3.dbapi2):
         intercept(module, "connect", _connect)

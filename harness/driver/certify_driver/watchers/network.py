@@ -2,27 +2,22 @@
 
 from __future__ import annotations
 
-import sys
 from typing import Any
 
 from .. import ownership
 from ..protocol import watchers as report
+from . import audit
 from .origin import origin
 
 LOOPBACK = ("127.0.0.1", "localhost")
 ADDRESSED = {"socket.connect", "socket.sendto", "socket.sendmsg"}
 LOOKUPS = {"socket.getaddrinfo", "socket.gethostbyname", "socket.gethostbyaddr"}
-EVENTS = ADDRESSED | LOOKUPS
 
 allowed_ports: set[int] = set()
-_installed = False
 
 
 def install() -> None:
-    global _installed
-    if not _installed:
-        _installed = True
-        sys.addaudithook(lambda event, args: _check(event, args) if event in EVENTS else None)
+    audit.listen(ADDRESSED | LOOKUPS, _check)
 
 
 def _check(event: str, args: tuple[Any, ...]) -> None:

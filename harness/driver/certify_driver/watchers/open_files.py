@@ -71,7 +71,7 @@ def connected(connection: object) -> None:
         _connections.pop(id(connection), None)
 
 
-def _held_connections() -> list[str]:
+def held_connections() -> list[str]:
     held = []
     for each in gc.get_objects() if _connections else ():
         path = _connections.get(id(each))
@@ -95,4 +95,4 @@ def held() -> list[str]:
         for descriptor, by_plugin in file.owners(descriptors.get(identity, [])).items()
         if by_plugin
     }
-    return [*paths.values(), *_held_connections()]
+    return [*paths.values(), *held_connections()]

@@ -134,7 +134,8 @@ def _takeover(table: object, before: object) -> object:
 def _compare_scope(scope: _Scope) -> None:
     label, owner, members, contents = scope
     now = _members(owner)
-    for name in {*now, *members}:
+    replaced = [name for name, value in now.items() if members.get(name, ABSENT) is not value]
+    for name in {*replaced, *(members.keys() - now.keys()), *contents}:
         before, after = members.get(name, ABSENT), now.get(name, ABSENT)
         is_registry = not stacks.is_hermes_module(label) and owner is not sys and not name.startswith("_")
         if is_registry and (function := _takeover(after, contents.get(name))):

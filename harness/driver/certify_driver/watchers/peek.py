@@ -7,11 +7,10 @@ import fcntl
 import os
 import stat
 import subprocess
-import sys
 from typing import Any, NamedTuple
 
 from .. import ownership
-from . import copies
+from . import audit, copies
 
 # One more than is kept, so that a larger file is reported as too large.
 LIMIT = copies.MAX_BYTES_EACH + 1
@@ -48,11 +47,11 @@ def read(path: str) -> Version | None:
 
 
 def _audit(event: str, args: tuple[Any, ...]) -> None:
-    locks = event == "fcntl.lockf" or (event == "fcntl.fcntl" and args[1] in (fcntl.F_SETLK, fcntl.F_SETLKW))
+    locks = event == "fcntl.lockf" or args[1] in (fcntl.F_SETLK, fcntl.F_SETLKW)
     if locks and ownership.by_plugin():
         with contextlib.suppress(OSError):
             _locked.add(os.fstat(args[0]).st_ino)
 
 
 def install() -> None:
-    sys.addaudithook(_audit)
+    audit.listen(["fcntl.lockf", "fcntl.fcntl"], _audit)

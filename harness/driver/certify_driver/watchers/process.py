@@ -20,7 +20,7 @@ from typing import Any, NamedTuple
 
 from .. import own_code, ownership, stacks
 from ..protocol import watchers as report
-from . import copies
+from . import audit, copies
 from .origin import Origin, at_exit, intercept, origin
 
 _umask, _setlocale = os.umask, locale.setlocale
@@ -153,12 +153,12 @@ def _settle(thread: int | None) -> None:
 
 def _audit(event: str, args: tuple[Any, ...]) -> None:
     """Other threads meet these at once, so to put them back is too late."""
-    if event in ("os.putenv", "os.unsetenv"):
+    if event != "os.chdir":
         name, value = os.fsdecode(args[0]), os.fsdecode(args[1]) if event == "os.putenv" else None
         if os.environ.get(name) != value and ownership.by_plugin():
             changed(f"env:{name}", origin())
             copies.send_text("environment", "environment", value or "")
-    elif event == "os.chdir" and ownership.by_plugin():
+    elif ownership.by_plugin():
         changed("cwd", origin())
 
 
@@ -175,6 +175,6 @@ def install() -> None:
     for name, owner, setters, read in SETTINGS:
         for setter in setters:
             intercept(owner, setter, functools.partial(_set, name, read))
-    sys.addaudithook(_audit)
+    audit.listen(["os.putenv", "os.unsetenv", "os.chdir"], _audit)
     ownership.after_acting.append(lambda: _settle(threading.get_ident()))
     at_exit.append(lambda: _settle(None))

@@ -6,13 +6,12 @@ import _thread
 import contextlib
 import os
 import subprocess
-import sys
 from collections.abc import Callable, Mapping
 from typing import Any
 
 from .. import ownership
 from ..protocol import watchers as report
-from . import access, copies, paths
+from . import access, audit, copies, paths
 from .origin import intercept, origin
 
 # Where the program, its arguments and its environment are in each audit event's arguments.
@@ -36,7 +35,7 @@ def _started(program: str, arguments: Any, environment: Mapping[Any, Any] | None
 
 
 def _audit(event: str, args: tuple[Any, ...]) -> None:
-    if event not in EVENTS or ownership.current.watching:
+    if ownership.current.watching:
         return
     if not (act := ownership.act()):
         # Hermes has its shell write some files, such as a snapshot of the environment.
@@ -82,5 +81,5 @@ def _open_process(original: Callable[..., None], process: Any, *args: Any, **kwa
 
 
 def install() -> None:
-    sys.addaudithook(_audit)
+    audit.listen(EVENTS, _audit)
     intercept(subprocess.Popen, "__init__", _open_process)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import functools
 import gc
 import io
@@ -23,4 +24,4 @@ def install() -> None:
     # Buffered and text files pass the call down to this class, which is built in and so takes no assignment.
     [members] = gc.get_referents(vars(io.FileIO))
     members["truncate"] = truncate
-    (getattr(sys, "_clear_internal_caches", None) or sys._clear_type_cache)()
+    ctypes.pythonapi.PyType_Modified(ctypes.py_object(io.FileIO))

@@ -1,0 +1,59 @@
+"""Ends a forked process before Python frees its objects, where that would run nothing of the plugin's.
+
+To free what a fork has inherited copies nearly all of its memory, which costs a third of a short scenario.
+"""
+
+from __future__ import annotations
+
+import gc
+import io
+import os
+import socket
+import sys
+import weakref
+from importlib.machinery import ExtensionFileLoader, ModuleSpec
+from types import GeneratorType
+
+from . import ownership, stacks
+from .watchers import open_files
+
+_imported_in = os.getpid()
+_is_allowed = False
+
+
+def _acts_when_freed(each: object) -> bool:
+    kind = type(each)
+    if issubclass(kind, type):
+        return "__del__" in vars(each)
+    if kind is ModuleSpec:  # What native code does then cannot be seen. Of Python's own, only dbm holds data back.
+        name = vars(each)["name"]
+        is_native = isinstance(vars(each)["loader"], ExtensionFileLoader)
+        return is_native and ("dbm" in name or name not in getattr(sys, "stdlib_module_names", ()))
+    if issubclass(kind, weakref.ref):
+        callback = getattr(each, "__callback__", None)
+        return bool(callback) and any(ownership.is_plugin_file(code.co_filename) for code in stacks.codes_of(callback))
+    if not hasattr(kind, "__del__") or kind is socket.socket or stacks.is_hermes_module(kind.__module__):
+        return False
+    if isinstance(each, GeneratorType):
+        return each.gi_frame is not None and not stacks.is_driver(each.gi_frame)
+    if isinstance(each, (io.FileIO, io.BufferedReader, io.BufferedWriter, io.TextIOWrapper, io.BytesIO, io.StringIO)):
+        return not each.closed and each.writable()
+    return True
+
+
+def may_be_skipped() -> None:
+    """For a process that is about to exit with code 0."""
+    global _is_allowed
+    _is_allowed = os.getpid() != _imported_in
+
+
+def skip_if_idle() -> None:
+    """To be called after every other exit handler. The collector lists only what was made since the fork."""
+    try:
+        if not _is_allowed or open_files.held_connections() or any(map(_acts_when_freed, gc.get_objects())):
+            return
+        sys.stdout.flush()
+        sys.stderr.flush()
+    except Exception:  # An object that cannot say, or a stream that is broken.
+        return
+    os._exit(0)
