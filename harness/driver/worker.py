@@ -1,4 +1,4 @@
-"""`worker.py SCRATCH_DIR [MEMO_FILE]` supervises scenarios, and `worker.py --child FD` runs one in a new interpreter."""
+"""`worker.py SCRATCH_DIR [MEMO_FILE]` supervises scenarios, and `--child FD FD` runs one in a new interpreter."""
 
 import atexit
 import os
@@ -13,9 +13,9 @@ from certify_driver import child, memo, supervisor, teardown  # noqa: E402
 sys.path.pop()  # Or the folder plugins/ here would hide that of a Hermes which is installed as editable.
 
 if sys.argv[1] == "--child":
-    child.run(int(sys.argv[2]))
+    child.run(*map(int, sys.argv[2:]))
 else:
     if sys.argv[2:]:
         memo.share(sys.argv[2])
     # Only a forked child returns from serve(). It leaves through the interpreter's own exit, handlers included.
-    child.run(supervisor.Supervisor(sys.argv[1], os.path.abspath(__file__)).serve())
+    child.run(*supervisor.Supervisor(sys.argv[1], os.path.abspath(__file__)).serve())

@@ -11,10 +11,11 @@ import { MANIFEST_FILE } from "./run-store.ts";
 import { withSqliteCopy } from "./sqlite.ts";
 import { upgradeRecording, upgradeScript } from "./upgrade.ts";
 
-/** One execution, before it is stored. */
+/** One execution, ready to be stored. */
 export interface Recorded {
   recording: Omit<Recording, "filesDir">;
-  contents: Map<string, Buffer>;
+  /** The bytes to store, by each file's path in the box. */
+  files: Map<string, Buffer>;
 }
 
 export interface Writable {
@@ -39,6 +40,21 @@ const MAX_PLAIN_BYTES = 512 * 1024;
 /** SQLite's log repeats whole pages, and is most of what a scenario leaves. Other files stay readable unless large. */
 const isWorthPacking = (path: string, data: Buffer | string): boolean =>
   /(-wal|-shm|\/recording\.json)$/.test(path) || data.length > MAX_PLAIN_BYTES;
+
+export function readyToStore(recording: Recorded["recording"], contents: Map<string, Buffer>): Recorded {
+  const files = new Map<string, Buffer>();
+  for (const file of recording.files) {
+    const data = contents.get(file.path);
+    if (!data) continue;
+    if (isWorthPacking(file.path, data)) file.packed = true;
+    // CI artifacts leave hidden files out.
+    const storedAs = file.path.replace(/(^|\/)(?=[.%])/g, "$1%") + (file.packed ? PACKED : "");
+    if (storedAs !== file.path) file.storedAs = storedAs;
+    file.digest = digestOf(data);
+    files.set(file.path, file.packed ? pack(data) : data);
+  }
+  return { recording, files };
+}
 
 export function plainFolder(dir: string): Writable {
   const add = (path: string, data: Buffer | string): boolean => {
@@ -68,16 +84,11 @@ export class EvidenceFolder {
     this.#addIndex(SCRIPT, script);
   }
 
-  addRecording(side: Side, { recording, contents }: Recorded): Recording {
+  addRecording(side: Side, { recording, files }: Recorded): Recording {
     for (const file of recording.files) {
-      const data = contents.get(file.path);
+      const data = files.get(file.path);
       if (!data) continue;
-      if (isWorthPacking(file.path, data)) file.packed = true;
-      // CI artifacts leave hidden files out.
-      const storedAs = file.path.replace(/(^|\/)(?=[.%])/g, "$1%") + (file.packed ? PACKED : "");
-      if (storedAs !== file.path) file.storedAs = storedAs;
-      file.digest = digestOf(data);
-      file.stored = this.parent.add(`${this.path}/${side}/files/${storedAs}`, file.packed ? pack(data) : data);
+      file.stored = this.parent.add(`${this.path}/${side}/files/${file.storedAs ?? file.path}`, data);
       if (!file.stored) recording.truncated.push(`${file.path} has a name that cannot be stored here`);
     }
     this.#addIndex(indexOf(side), recording);

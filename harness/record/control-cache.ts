@@ -35,7 +35,7 @@ let codeDigest: string | undefined;
 
 /** Of all of this program that records: its source in a checkout, its bundle in a package, and the driver in both. */
 function digestOfCode(): string {
-  const parts = ["dist/*.*js", "harness/{base,model,record,driver}/**/*.{ts,py,txt}", "synthetic-payloads/*"];
+  const parts = ["dist/*.*js", "harness/{base,model,read,record,driver}/**/*.{ts,py,txt}", "synthetic-payloads/*"];
   codeDigest ??= digestOf(
     ...globSync(parts, { cwd: packagePath(), ignore: "**/*.test.ts", absolute: true })
       .sort()

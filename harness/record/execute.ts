@@ -3,7 +3,7 @@ import { BOX } from "../model/box.ts";
 import type { Contract } from "../model/contract.ts";
 import type { PinRecord } from "../model/evidence.ts";
 import type { Script } from "../model/script/script.ts";
-import type { Recorded } from "../read/evidence-folder.ts";
+import { type Recorded, readyToStore } from "../read/evidence-folder.ts";
 import { ledgerGlobs } from "../read/ledger/globs.ts";
 import { collectBox } from "./collect.ts";
 import { injectFault } from "./faults.ts";
@@ -139,7 +139,7 @@ export async function execute(worker: Worker, execution: Execution): Promise<Rec
   const { files, contents, truncated } = await collectBox(worker);
   for (const [name, { cut }] of Object.entries(outputs)) if (cut) truncated.push(`${name} is past the limit of 8 MiB`);
   const [stdout, stderr] = [outputs.stdout.text(), outputs.stderr.text()];
-  return { recording: { history: journal.history, files, stdout, stderr, boxRoot, endpoint, truncated }, contents };
+  return readyToStore({ history: journal.history, files, stdout, stderr, boxRoot, endpoint, truncated }, contents);
 }
 
 class Output {

@@ -33,7 +33,7 @@ function control({
 
 const recorded = (history = []) => ({
   recording: { history, truncated: [] },
-  contents: new Map([["a", Buffer.from("bytes")]]),
+  files: new Map([["a", Buffer.from("bytes")]]),
 });
 
 async function isReused(first, second, between = () => {}, made = recorded()): Promise<boolean> {

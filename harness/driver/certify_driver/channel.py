@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import contextvars
 import json
 import os
@@ -20,16 +21,17 @@ MAX_WAITING = 100
 
 in_burst = contextvars.ContextVar("in_burst", default=False)
 _waiting: list[str] = []
-_descriptor = -1
+_descriptor = _waker = -1
 _lock = threading.RLock()
 _encode = json.JSONEncoder(separators=(",", ":")).encode
 
 
-def connect(descriptor: int) -> Iterator[Request]:
+def connect(descriptor: int, waker: int) -> Iterator[Request]:
     """Opens the line, and gives the commands that arrive on it."""
-    global _descriptor
-    _descriptor = descriptor
-    os.set_inheritable(descriptor, False)
+    global _descriptor, _waker
+    _descriptor, _waker = descriptor, waker
+    for each in (descriptor, waker):
+        os.set_inheritable(each, False)
     os.register_at_fork(after_in_child=_mute)
     return _commands(descriptor)
 
@@ -65,6 +67,13 @@ def send(message: dict[str, Any], may_wait: bool = False) -> None:
                 data = data[os.write(_descriptor, data) :]
         except OSError:
             os._exit(LOST_CHANNEL_EXIT)
+
+
+def reply(message: dict[str, Any]) -> None:
+    """The supervisor passes events on every few milliseconds, and a reply at once."""
+    send(message)
+    with contextlib.suppress(OSError):
+        os.write(_waker, b"\0")
 
 
 def senders() -> set[int]:

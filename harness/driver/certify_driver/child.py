@@ -60,8 +60,8 @@ class Child:
         sys.exit(0)
 
 
-def run(descriptor: int) -> None:
-    requests = channel.connect(descriptor)
+def run(descriptor: int, waker: int) -> None:
+    requests = channel.connect(descriptor, waker)
     commands.offered.clear()  # A fork has the supervisor's.
     protocol.offer(Child())
     lanes.obey(next(requests))

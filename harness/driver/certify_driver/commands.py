@@ -7,7 +7,8 @@ from typing import Any, NamedTuple, TypedDict
 
 
 class Request(TypedDict):
-    id: int
+    id: int | None
+    """None where no reply is wanted."""
     op: str
     args: dict[str, Any]
     thread: str | None

@@ -22,8 +22,12 @@ class Host(ABC):
         self.setup = setup
         self.homes = {name: os.path.join(setup["box"], home) for name, home in setup["homes"].items()}
         self._profiles = {home: name for name, home in self.homes.items()}
-        self.watch = Watch(setup["process"], lambda: self._profiles.get(self.home(), self.home()))
+        self.watch = Watch(setup["process"], self._profile)
         calls.install(setup, self.watch.profile)
+
+    def _profile(self) -> str:
+        home = self.home()
+        return self._profiles.get(home, home)
 
     def offer(self) -> None:
         protocol.offer(self)

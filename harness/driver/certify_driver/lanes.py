@@ -33,7 +33,8 @@ def obey(request: Request) -> None:
         if place.filename.startswith(DRIVER) and isinstance(error, (TypeError, AttributeError, LookupError)):
             child.misfit(what=f"{commands.error_text(error)}, in {place.name}()")
         reply = {"error": commands.error_text(error)}
-    channel.send({"reply": request["id"], **reply})
+    if request["id"] is not None:
+        channel.reply({"reply": request["id"], **reply})
 
 
 def _serve(lane: Lane) -> None:

@@ -6,6 +6,7 @@ import contextlib
 import os
 import select
 import struct
+import time
 from collections.abc import Iterator
 
 HEADER = struct.Struct(">II")  # channel, length; a frame with no bytes closes its channel
@@ -13,11 +14,16 @@ SUPERVISOR, FILE, FIRST_STREAM = range(3)
 SLOTS, STREAMS = 4, 3
 FIRST_CONNECTION = FIRST_STREAM + SLOTS * STREAMS
 CHUNK_BYTES = 1 << 18
+# To wake for each event costs more than the event. After some have come, the next wait this long, or for a reply.
+REST_SECONDS = 0.005
 
 
 def streams(slot: int) -> range:
     """The channels of one process: its control socket, its stdout and its stderr."""
     return range(FIRST_STREAM + slot * STREAMS, FIRST_STREAM + (slot + 1) * STREAMS)
+
+
+CONTROLS = [streams(slot)[0] for slot in range(SLOTS)]
 
 
 class Relay:
@@ -30,6 +36,7 @@ class Relay:
         self._unsent: dict[int, bytearray] = {}
         self._closing: set[int] = set()
         self._received = bytearray()
+        self._rests_until = 0.0
 
     def send(self, channel: int, data: bytes) -> None:
         view = memoryview(HEADER.pack(channel, len(data)) + data)
@@ -54,9 +61,11 @@ class Relay:
         poll = select.poll()
         for descriptor in (self.input, *others):
             poll.register(descriptor, select.POLLIN)
+        rest = self._rests_until - time.monotonic()
         for channel, descriptor in self.channels.items():
-            poll.register(descriptor, select.POLLIN | (select.POLLOUT if channel in self._unsent else 0))
-        ready = {descriptor for descriptor, _ in poll.poll(timeout * 1000)}
+            reading = 0 if rest > 0 and channel in CONTROLS else select.POLLIN
+            poll.register(descriptor, reading | (select.POLLOUT if channel in self._unsent else 0))
+        ready = {descriptor for descriptor, _ in poll.poll(1000 * (rest if rest > 0 else timeout))}
         for channel in [channel for channel, descriptor in self.channels.items() if descriptor in ready]:
             self._flush(channel)
             self.forward(channel)
@@ -74,12 +83,18 @@ class Relay:
             data = b""
         if channel >= FIRST_CONNECTION:
             # The events that led to a request were written before it, and must reach the history before it.
-            for slot in range(SLOTS):
-                self.drain(streams(slot)[0])
+            for control in CONTROLS:
+                self.drain(control)
+        elif channel in CONTROLS:
+            self._rests_until = time.monotonic() + REST_SECONDS
         self.send(channel, data)
         if not data:
             self.detach(channel)
         return bool(data)
+
+    def forward_replies(self) -> None:
+        for control in CONTROLS:
+            self.forward(control)
 
     def drain(self, channel: int) -> None:
         for _ in range(64):

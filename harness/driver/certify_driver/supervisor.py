@@ -45,8 +45,8 @@ class Supervisor:
         self._measure_at = 0.0
         self._control: int | None = None
 
-    def serve(self) -> int:
-        """Returns only in a forked child, with the descriptor of its control socket."""
+    def serve(self) -> tuple[int, int]:
+        """Returns only in a forked child, with the descriptors of its control socket and of what wakes this process."""
         protocol.offer(self)
         box_protocol.offer(self._box)
         os.umask(0o022)
@@ -58,7 +58,7 @@ class Supervisor:
         with contextlib.suppress(EOFError, BrokenPipeError):
             while self._control is None:
                 self._step()
-            return self._control
+            return self._control, self._waker
         self._end()
         raise AssertionError
 
@@ -76,8 +76,10 @@ class Supervisor:
             self._relay.attach(self._next_channel, connection.detach())
             self._next_channel += 1
         if self._wake in ready:
-            os.read(self._wake, 4096)
-            self._reap()
+            causes = os.read(self._wake, 4096)
+            self._relay.forward_replies()
+            if any(causes):  # A reply writes 0, and a signal its number.
+                self._reap()
         if self._running and time.monotonic() > self._measure_at:
             self._measure()
         if self._relay.input in ready:
@@ -171,14 +173,15 @@ class Supervisor:
         self._listener.close()
         os.dup2(pipes[stdout][1], 1)
         os.dup2(pipes[stderr][1], 2)
-        for descriptor in (self._wake, self._waker, *(writer for _, writer in pipes.values())):
+        for descriptor in (self._wake, *(writer for _, writer in pipes.values())):
             os.close(descriptor)
         if cold:
             self._imported_environment = {}
         self._enter(environment)
         if cold:
-            os.set_inheritable(theirs, True)
-            os.execv(sys.executable, [sys.executable, "-I", self._script, "--child", str(theirs)])
+            for descriptor in (theirs, self._waker):
+                os.set_inheritable(descriptor, True)
+            os.execv(sys.executable, [sys.executable, "-I", self._script, "--child", str(theirs), str(self._waker)])
 
     def kill(self, slot: int | None = None) -> None:
         for each, process in self._running.items():

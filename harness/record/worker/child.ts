@@ -93,9 +93,9 @@ export class Child {
     return this.#replies.ask<ReplyOf<O>>((id) => this.#send({ id, op, args, thread }));
   }
 
-  /** Sends a command whose reply is of no use. If the process has ended, whoever waits on it hears that. */
+  /** Sends a command that gets no reply. If the process has ended, whoever waits on it hears that. */
   tell<O extends ChildOp>(op: O, args: ArgsOf<O>): void {
-    this.ask(op, args).catch(() => {});
+    if (this.running) this.#send({ id: null, op, args, thread: null });
   }
 
   /** Says that the process is about to end by itself. */

@@ -92,7 +92,14 @@ export class Worker implements AsyncDisposable {
   }
 
   send(channel: number, data: Buffer): void {
-    if (!this.failure) this.#process.input.write(encodeFrame(channel, data));
+    const { input } = this.#process;
+    if (this.failure) return;
+    // Each write wakes the worker, so all that one event leads to goes as one.
+    if (input.writableCorked === 0) {
+      input.cork();
+      setImmediate(() => input.uncork());
+    }
+    input.write(encodeFrame(channel, data));
   }
 
   async ask<O extends SupervisorOp>(op: O, args: ArgsOf<O>): Promise<ReplyOf<O>> {

@@ -25,6 +25,7 @@ DISPATCHERS = {"invoke_hook": "_hooks", "invoke_middleware": "_middleware"}
 OWN_LOADERS = ("exclusive", "model-provider")
 
 
+@functools.cache
 def middleware() -> list[str]:
     return sorted(need(f"{PLUGINS}:VALID_MIDDLEWARE")) if has(f"{PLUGINS}:VALID_MIDDLEWARE") else []
 

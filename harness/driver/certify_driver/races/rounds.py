@@ -40,10 +40,13 @@ class Rounds:
         self._waiting: dict[str, Party] = {}
         self._runners: dict[str, Runner] = {}
         self._own = OwnThreads(OWN_THREADS, None)
+        self._moves_own = False
         self._finishing = threading.Event()
 
     def _reach(self, line: lines.Line) -> None:
-        runner = self._own if threading.current_thread() in ownership.threads else runners.current.get()
+        runner = runners.current.get()
+        if (runner or self._moves_own) and threading.current_thread() in ownership.threads:
+            runner = self._own
         if runner and not runner.ended:
             runner.reach(line)
 
@@ -51,7 +54,7 @@ class Rounds:
         self._waiting = {party["name"]: party for party in parties}
         self._runners = {name: Runner(name) for name in self._waiting}
         stops = [move.get("stop") for move in moves if move["party"] == OWN_THREADS]
-        self._own = OwnThreads(OWN_THREADS, next(iter(stops), None))
+        self._own, self._moves_own = OwnThreads(OWN_THREADS, next(iter(stops), None)), bool(stops)
         self._finishing = threading.Event()
         lines.listen(self._reach)
         return [self._await_own(move) if move["party"] == OWN_THREADS else self._move(move) for move in moves]
