@@ -77,15 +77,24 @@ export function observeCell(runDir: string, manifest: RunManifest, cell: Cell, c
 }
 
 export function observeEvidence(evidence: Evidence, checks: Check[]): Observed {
+  const steps = observeInSteps(evidence, checks);
+  for (;;) {
+    const step = steps.next();
+    if (step.done) return step.value;
+  }
+}
+
+/** Pauses after each check, for a caller that has other work to keep going. */
+export function* observeInSteps(evidence: Evidence, checks: Check[]): Generator<void, Observed> {
   try {
-    const observed = observeWhole(evidence, checks);
+    const observed = yield* observeWhole(evidence, checks);
     return { ...observed, clues: cluesOf(evidence, observed.observations) };
   } catch (error) {
     return only(inconclusive(`the evidence could not be judged: ${messageOf(error)}`));
   }
 }
 
-function observeWhole(evidence: Evidence, checks: Check[]): Observed {
+function* observeWhole(evidence: Evidence, checks: Check[]): Generator<void, Observed> {
   const misfit = misfitOf(evidence);
   if (misfit) return only(inconclusive(`the harness does not fit this pin: ${misfit}`));
   const problem = unplayed(evidence);
@@ -101,17 +110,16 @@ function observeWhole(evidence: Evidence, checks: Check[]): Observed {
   const without = (lacking: Precondition): Check[] => checks.filter(({ needs }) => needs && !needs.includes(lacking));
   const finished = stoppedEarly(evidence.run) === undefined;
   if (finished && refusedBrokenStorage(evidence)) {
-    return { ...NOTHING, observations: observeWith(evidence, without("working-storage")), whole: true, ...offers };
+    const observations = yield* observeWith(evidence, without("working-storage"));
+    return { ...NOTHING, observations, whole: true, ...offers };
   }
   if (!finished || loadsOf(evidence).some(({ error }) => error !== null)) {
     // A plugin that crashed or never loaded has been shown to do wrong, but never to do right.
-    const observations = observeWith(evidence, without("whole-run")).filter(({ observation }) =>
-      isTrouble(observation),
-    );
-    return { ...NOTHING, observations, ...offers };
+    const all = yield* observeWith(evidence, without("whole-run"));
+    return { ...NOTHING, observations: all.filter(({ observation }) => isTrouble(observation)), ...offers };
   }
 
-  const observations = observeWith(evidence, checks);
+  const observations = yield* observeWith(evidence, checks);
   const wrote = callbacksThatWrote(evidence);
   const timings = callbacksOf(evidence.run).flatMap(({ dispatch, enter, leave }) =>
     leave && !dispatch.emit ? { hook: dispatch.hook, wallMs: leave.wallMs, wrote: wrote.has(enter.id) } : [],
@@ -148,16 +156,19 @@ function attempt(check: Check, evidence: Evidence): Observation | null {
   }
 }
 
-function observeWith(evidence: Evidence, checks: Check[]): CheckResult[] {
-  return checks.flatMap((check) => {
+function* observeWith(evidence: Evidence, checks: Check[]): Generator<void, CheckResult[]> {
+  const results: CheckResult[] = [];
+  for (const check of checks) {
     const observation = fromOutside(check, attempt(check, evidence), evidence);
     if (observation?.outcome === "judged") observation.gaps = withOrders(evidence, observation.gaps);
     // The probe does nothing, so whatever comes of loading it is Hermes's doing.
     if (evidence.subject === null && observation?.outcome === "judged") {
       for (const gap of observation.gaps) gap.blame = "hermes";
     }
-    return observation ? { check, observation: compact(observation) } : [];
-  });
+    if (observation) results.push({ check, observation: compact(observation) });
+    yield;
+  }
+  return results;
 }
 
 function compact(observation: Observation): Observation {

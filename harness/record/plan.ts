@@ -64,7 +64,7 @@ export function scriptFor(
   }
 }
 
-/** In requests, for what takes seconds: a race's hundreds of rounds, a deadline, a pause, Hermes's wait after an error. */
+/** In requests, for what takes seconds: a race's hundreds of rounds, a deadline, a pause. */
 const LONG = 30;
 
 /** Roughly, in requests. */
@@ -73,7 +73,6 @@ export function lengthOf(script: Script): number {
   const long = [
     ...flatSteps(script.steps).filter(({ kind }) => kind === "race" || kind === "idle"),
     ...scriptCalls(script).filter(({ call }) => call.outcome === "timeout"),
-    ...replies.filter(({ httpStatus }) => httpStatus >= 500),
   ];
   return script.emits.length + replies.length + LONG * long.length;
 }

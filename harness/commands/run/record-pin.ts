@@ -18,7 +18,7 @@ export interface RecordOptions {
   folder: RunFolder;
   signal: AbortSignal | undefined;
   /** Called when a cell has been recorded, skipped, or given its `error`. */
-  onCell(cell: Cell, evidence?: Evidence): void;
+  onCell(cell: Cell, evidence?: Evidence): Promise<void>;
 }
 
 interface Job {
@@ -31,14 +31,14 @@ export async function recordPin(
   session: Session,
   { cells, trial, inventory, folder, signal, onCell }: RecordOptions,
 ): Promise<void> {
-  const scripted = ({ cell, scenario }: PlannedCell) => {
+  const jobs: Job[] = [];
+  for (const { cell, scenario } of cells) {
     const script = scriptFor(scenario, cell.seed, { pin: session.pin, contract: trial.contract, inventory });
-    if (typeof script !== "string") return { cell, script };
-    cell.skipped = script;
-    onCell(cell);
-    return [];
-  };
-  const jobs = inOrder(cells.flatMap(scripted));
+    if (typeof script === "string") {
+      cell.skipped = script;
+      await onCell(cell);
+    } else jobs.push({ cell, script });
+  }
   const record = async ({ cell, script }: Job): Promise<void> => {
     signal?.throwIfAborted();
     const into = new EvidenceFolder(folder, cell.dir);
@@ -49,11 +49,11 @@ export async function recordPin(
       return undefined;
     });
     if (evidence) cell.digest = into.digest;
-    onCell(cell, evidence);
+    await onCell(cell, evidence);
   };
   // Enough to keep each worker's next job waiting. A cell that has begun holds its control in memory.
   const limit = pLimit(2 * session.workers);
-  await allEnded(jobs.map((job) => limit(record, job)));
+  await allEnded(inOrder(jobs).map((job) => limit(record, job)));
 }
 
 /**

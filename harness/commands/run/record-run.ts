@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import pLimit from "p-limit";
 import { allEnded } from "../../base/all-ended.ts";
 import { groupBy } from "../../base/group-by.ts";
@@ -6,7 +7,7 @@ import type { PinRequest } from "../../install/hermes/request.ts";
 import { CHECKS } from "../../judge/checks/index.ts";
 import { conclude } from "../../judge/conclude.ts";
 import { sourcesOf } from "../../judge/diagnosis/sources.ts";
-import { type Observed, observeCell, observeEvidence } from "../../judge/observe.ts";
+import { type Observed, observeCell, observeInSteps } from "../../judge/observe.ts";
 import type { Cell, Evidence, RunManifest } from "../../model/evidence.ts";
 import type { RunResult } from "../../model/result.ts";
 import { RunFolder } from "../../read/run-folder.ts";
@@ -62,8 +63,8 @@ export async function recordRun(inputs: Inputs, options: RunOptions, kept?: Sess
   const trial = trialOf(inputs);
   const observed = new Map<Cell, Observed>();
   const observe = (cell: Cell): Observed => observed.get(cell) ?? observeCell(folder.dir, manifest, cell, CHECKS);
-  const onCell = (cell: Cell, evidence?: Evidence): void => {
-    observed.set(cell, evidence ? observeEvidence(evidence, CHECKS) : observe(cell));
+  const onCell = async (cell: Cell, evidence?: Evidence): Promise<void> => {
+    observed.set(cell, evidence ? await observeMeanwhile(evidence) : observe(cell));
     if (evidence && doubtsControl(observe(cell)))
       sessions.controls?.forget({ ...trial, pin: evidence.pin, script: evidence.script });
     progress?.update({ pin: cell.pin, scenario: cell.scenario, done: observed.size, total: manifest.cells.length });
@@ -93,6 +94,16 @@ export async function recordRun(inputs: Inputs, options: RunOptions, kept?: Sess
   const result = conclude(manifest, observe, CHECKS);
   publishRun(folder, manifest, result);
   return result;
+}
+
+/** The workers wait for this thread, so it answers them between one check and the next. */
+async function observeMeanwhile(evidence: Evidence): Promise<Observed> {
+  const steps = observeInSteps(evidence, CHECKS);
+  for (;;) {
+    const step = steps.next();
+    if (step.done) return step.value;
+    await setImmediate();
+  }
 }
 
 /** Whether the cell could not be judged, or differs from its control. Either may be the control's doing. */

@@ -16,6 +16,7 @@ from ..watchers import network
 from .internals import AfterImport, around, member
 
 ATOMS = {str, int, float, bool, type(None)}
+RETRY_SECONDS = 0.1
 
 
 def _copy(value: Any, *memo: Any) -> Any:
@@ -104,6 +105,13 @@ def _skip_wait_between_calls(run_agent: Any) -> None:
     around(member(run_agent, "AIAgent"), "__init__", create)
 
 
+def _shorten_wait_for_retry(loop: Any) -> None:
+    """After a server's error Hermes waits 2 s or more. It heeds Retry-After only where it has met a rate limit."""
+    if hasattr(loop, "jittered_backoff"):
+        around(loop, "jittered_backoff", lambda *_, **__: RETRY_SECONDS)
+
+
 def skip_waits() -> None:
     AfterImport("tools.terminal_tool", _skip_wait_at_exit, required=False)
     AfterImport("run_agent", _skip_wait_between_calls)
+    AfterImport("agent.conversation_loop", _shorten_wait_for_retry, required=False)
