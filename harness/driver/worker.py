@@ -4,7 +4,7 @@ import atexit
 import os
 import sys
 
-atexit.register(lambda: teardown.skip_if_idle())  # Before any import registers one, so that it runs last.
+atexit.register(lambda: teardown.begin())  # Before any import registers one, so that it runs last.
 sys.dont_write_bytecode = True
 sys.path.append(os.path.dirname(os.path.abspath(__file__)))
 

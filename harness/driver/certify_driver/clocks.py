@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import threading
 import time
 
 PROC = "/proc"
@@ -22,13 +23,14 @@ def _threads(pid: int) -> list[str]:
     return []
 
 
-def runnable_threads() -> int:
-    """How many threads of this process are on a core or waiting for one, the caller's included. 0 if unknown."""
-    count = 0
+def threads_in(*states: bytes) -> set[int]:
+    """This process's other threads that are in one of the kernel's states. Only Linux says."""
+    found = set()
     for task in _threads(os.getpid()):
-        with contextlib.suppress(OSError), open(f"{PROC}/{task}/stat", "rb") as file:
-            count += file.read().rpartition(b")")[2].split()[0] == b"R"
-    return count
+        with contextlib.suppress(OSError, IndexError), open(f"{PROC}/{task}/stat", "rb") as file:
+            if file.read().rpartition(b")")[2].split()[0] in states:
+                found.add(int(os.path.basename(task)))
+    return found - {threading.get_native_id()}
 
 
 class Stopwatch:

@@ -17,18 +17,11 @@ CONTAINERS = {"builtins", "collections", "functools", "queue", "types", "_io", "
 CODE = (ModuleType, type, FunctionType, MethodType, FrameType)
 
 
-def _own_modules() -> Iterator[tuple[str, ModuleType]]:
-    # Those that were frozen before a fork are older than the plugin, and to touch one copies its pages.
-    for each in gc.get_objects():
-        path = vars(each).get("__file__") if type(each) is ModuleType else None
-        if isinstance(path, str) and (file := own_code.file_of(path)):
-            yield file, each
-
-
 def _variables() -> Iterator[tuple[str, object]]:
     """Globals as `FILE:NAME`, and the attributes of the plugin's classes and their instances as `FILE:CLASS.NAME`."""
     classes: dict[int, str] = {}
-    for file, module in _own_modules():
+    for path, module in own_code.modules().items():
+        file = own_code.file_of(path)
         for name, value in list(vars(module).items()):
             if issubclass(type(value), type) and vars(value).get("__module__") == module.__name__:
                 classes[id(value)] = f"{file}:{name}"

@@ -36,7 +36,7 @@ def _settle(seconds: float = QUIET_SECONDS) -> None:
         time.sleep(seconds)
         if _settling is not stopwatch:
             return
-        if time.process_time() - before < QUIET_CPU_SECONDS and clocks.runnable_threads() <= 1:
+        if time.process_time() - before < QUIET_CPU_SECONDS and not clocks.threads_in(b"R"):
             return
         spent += stopwatch.lap()[0]
 

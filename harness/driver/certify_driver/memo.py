@@ -12,13 +12,14 @@ import os
 import struct
 import zlib
 from collections.abc import Callable
+from types import CodeType
 from typing import TypeVar
 
 SIZE = 32 << 20
 # An entry's key, length and checksum. Entries follow one another, up to one of length 0.
 HEADER = struct.Struct("32sII")
 
-T = TypeVar("T")
+T = TypeVar("T", CodeType, bool)
 
 _memory = mmap.mmap(-1, SIZE)
 

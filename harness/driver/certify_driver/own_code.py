@@ -5,10 +5,12 @@ from __future__ import annotations
 import functools
 import importlib.metadata
 import inspect
+import itertools
 import os
+import sys
 import traceback
 from collections.abc import Iterable
-from types import CodeType, FrameType
+from types import CodeType, FrameType, ModuleType
 
 from . import ownership
 from .protocol.callbacks import Frame
@@ -19,9 +21,12 @@ MAX_WRAPPINGS = 16
 
 _folders: list[str] = []
 _packaged: dict[str, str] = {}
+_last_before = ""
 
 
 def install(setup: Setup) -> None:
+    global _last_before
+    _last_before = next(reversed(sys.modules))
     packages = setup["packagesDir"]
     _folders.extend(f"{root}/" for root in setup["pluginRoots"] if root != packages)
     if not packages or any(map(os.path.isdir, _folders)):
@@ -38,6 +43,21 @@ def file_of(path: str) -> str | None:
         if path.startswith(folder):
             return os.path.normpath(path[len(folder) :])
     return _packaged.get(path)
+
+
+def modules() -> dict[str, ModuleType]:
+    """By path. After a fork, to touch a module copies its pages. So this looks only at those that have come since."""
+    found = {}
+    for name in itertools.takewhile(lambda name: name != _last_before, reversed(list(sys.modules))):
+        module = sys.modules.get(name)
+        path = vars(module).get("__file__") if type(module) is ModuleType else None
+        if module and isinstance(path, str) and file_of(path):
+            found[path] = module
+    return found
+
+
+def files() -> dict[str, str]:
+    return {path: file_of(path) or path for path in modules()}
 
 
 def _own(places: Iterable[tuple[CodeType, int]]) -> list[Frame]:

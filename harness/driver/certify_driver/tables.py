@@ -54,7 +54,7 @@ def _effect(name: ast.Name | ast.Attribute, parent: ast.AST, function: str) -> s
 def _never_emptied() -> dict[str, Frame]:
     """By name, with the line that adds to it. Names are not told apart by their scope, so a doubt spares all alike."""
     places: dict[str, dict[str, Frame]] = {}
-    for path, file in sites.own_files().items():
+    for path, file in own_code.files().items():
         with contextlib.suppress(SyntaxError, ValueError, RecursionError):
             for name, parent, function in _uses(ast.parse(sites.source_of(path))):
                 place: Frame = {"file": file, "line": name.lineno, "name": function or "<module>"}
@@ -100,7 +100,7 @@ def count(callbacks: list[object]) -> list[Table]:
     """Starts from the plugin's modules and callbacks."""
     places = _never_emptied()
     waiting: list[tuple[str, Any]] = [("", each) for each in callbacks]
-    waiting.extend(each for module in sites.own_modules().values() for each in vars(module).copy().items())
+    waiting.extend(each for module in own_code.modules().values() for each in vars(module).copy().items())
     seen: set[int] = set()
     doubted: set[int] = set()
     tables: list[Table] = []

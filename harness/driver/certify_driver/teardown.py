@@ -1,10 +1,12 @@
-"""Ends a forked process before Python frees its objects, where that would run nothing of the plugin's.
+"""Python's last work at exit, which is to free all objects. A plugin may count on that to flush or close something.
 
-To free what a fork has inherited copies nearly all of its memory, which costs a third of a short scenario.
+To free what a fork has inherited copies nearly all of its memory, which costs a third of a short scenario. So it is
+skipped where it would do nothing for the plugin.
 """
 
 from __future__ import annotations
 
+import contextlib
 import gc
 import io
 import os
@@ -18,7 +20,7 @@ from . import ownership, stacks
 from .watchers import open_files
 
 _imported_in = os.getpid()
-_is_allowed = False
+_may_skip = False
 
 
 def _acts_when_freed(each: object) -> bool:
@@ -43,17 +45,23 @@ def _acts_when_freed(each: object) -> bool:
 
 def may_be_skipped() -> None:
     """For a process that is about to exit with code 0."""
-    global _is_allowed
-    _is_allowed = os.getpid() != _imported_in
+    global _may_skip
+    _may_skip = os.getpid() != _imported_in
 
 
-def skip_if_idle() -> None:
-    """To be called after every other exit handler. The collector lists only what was made since the fork."""
-    try:
-        if not _is_allowed or open_files.held_connections() or any(map(_acts_when_freed, gc.get_objects())):
-            return
-        sys.stdout.flush()
-        sys.stderr.flush()
-    except Exception:  # An object that cannot say, or a stream that is broken.
-        return
-    os._exit(0)
+def _exit_if_idle() -> None:
+    """The collector lists only what was made since the fork."""
+    with contextlib.suppress(Exception):  # An object that cannot say, or a stream that is broken.
+        if not open_files.held_connections() and not any(map(_acts_when_freed, gc.get_objects())):
+            sys.stdout.flush()
+            sys.stderr.flush()
+            os._exit(0)
+
+
+def begin() -> None:
+    """To be called after every other exit handler."""
+    if _may_skip:
+        _exit_if_idle()
+        gc.unfreeze()
+    # The driver's threads keep Hermes's globals alive, and so the callbacks. But Python empties a held module.
+    vars(sys)["certify_held"] = [module for name, module in sys.modules.copy().items() if stacks.is_hermes_module(name)]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import contextlib
 import contextvars
 import functools
@@ -111,6 +112,7 @@ class Watch:
         self._id_lock = threading.Lock()
         self._wrappers: dict[tuple[str, str, int], Callback] = {}
         self.profile = profile
+        atexit.register(self.forget, ())
 
     def _new_id(self) -> str:
         with self._id_lock:

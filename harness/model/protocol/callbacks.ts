@@ -2,7 +2,7 @@ import * as z from "zod";
 import { anyMap, named, type Topic, text, texts } from "./define.ts";
 
 /** A place in the plugin's own code. `file` is relative to the plugin's folder or, for a package, to site-packages. */
-const frame = named("Frame", { file: text, line: z.int(), name: text });
+export const frame = named("Frame", { file: text, line: z.int(), name: text });
 export type Frame = z.infer<typeof frame>;
 /** Outermost first. A deep stack keeps its first frame and its last seven. */
 export const frames = z.array(frame);

@@ -1,10 +1,10 @@
 import * as z from "zod";
+import { frame } from "./callbacks.ts";
 import { anyMap, command, named, query, type Topic, text, textMap } from "./define.ts";
 
 /** A raw dispatch, with the arguments in which it differs from its hook's template. */
 const replayed = named("Replayed", { id: text, hook: text, own: anyMap });
 
-const frame = named("Frame", { file: text, line: z.int(), name: text });
 /** A list, set, dict or cache from which no line of the plugin's removes an entry. `place` is where one is added. */
 const table = named("Table", { id: z.int(), name: text, entries: z.int(), place: frame });
 

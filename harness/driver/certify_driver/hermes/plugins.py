@@ -7,6 +7,7 @@ import functools
 import inspect
 import os
 import sys
+import weakref
 from collections.abc import Iterator
 from typing import Any
 
@@ -49,7 +50,7 @@ def _with_advice(error: str | None, manifest: Any) -> str | None:
 class Plugins:
     def __init__(self, watch: Watch, roles: dict[str, str]) -> None:
         self._watch, self._roles = watch, roles
-        self._managers: dict[int, Any] = {}
+        self._managers: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
         # Of the plugin under test.
         self.tools: set[str] = set()
         self.passed_over = False

@@ -99,7 +99,7 @@ class SyntheticHost(Host):
         with self.in_profile(profile), self.watch.loading(plugin.role) if plugin.role else contextlib.nullcontext():
             self._managers[manager].append(plugin)
             try:
-                module = import_plugin(name, folder, suffix, "reimport" in self._pin["abilities"])
+                module = plugin.module = import_plugin(name, folder, suffix, "reimport" in self._pin["abilities"])
                 if hasattr(module, "register"):
                     module.register(Context(plugin, folder, self.watch, self._pin))
                 else:

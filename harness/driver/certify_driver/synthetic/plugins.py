@@ -26,6 +26,8 @@ class Plugin:
 
     name: str
     role: str | None
+    module: object = None
+    """Held, as Hermes holds it. Python then frees its globals at exit."""
     callbacks: list[tuple[str, Callback]] = field(default_factory=list)
     commands: dict[str, Callback] = field(default_factory=dict)
     unloaders: list[Callback] = field(default_factory=list)

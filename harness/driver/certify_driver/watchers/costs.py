@@ -10,7 +10,7 @@ import threading
 from collections.abc import Iterator
 from time import monotonic, process_time, sleep
 
-from .. import channel, ownership
+from .. import channel, clocks, ownership
 from ..protocol import life as report
 
 SAMPLE_SECONDS = 0.05
@@ -47,12 +47,7 @@ def _held_up() -> set[int]:
     """The threads that the harness keeps waiting and, as only Linux says, those that the machine does."""
     senders = channel.senders()
     threads = {thread.native_id or 0 for thread in threading.enumerate() if thread.ident in senders}
-    with contextlib.suppress(OSError):
-        for thread in map(int, os.listdir("/proc/self/task")):
-            with contextlib.suppress(OSError, IndexError), open(f"/proc/self/task/{thread}/stat", "rb") as file:
-                if file.read().rpartition(b")")[2].split()[0] in HELD_UP:
-                    threads.add(thread)
-    return threads - {threading.get_native_id()}
+    return threads | clocks.threads_in(*HELD_UP)
 
 
 def _sample() -> None:

@@ -179,6 +179,5 @@ def _search_the_rest() -> None:
 
 
 def install() -> None:
-    sites.install()
     ownership.after_acting.append(lambda: _compare(only_if_new=True))
     at_exit.extend([lambda: _compare(only_if_new=False), _search_the_rest])

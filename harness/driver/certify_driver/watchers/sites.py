@@ -5,11 +5,8 @@ from __future__ import annotations
 import ast
 import contextlib
 import functools
-import itertools
-import sys
 from collections.abc import Iterator
 from pathlib import Path
-from types import ModuleType
 from typing import Literal, NamedTuple
 
 from .. import own_code, ownership
@@ -19,8 +16,6 @@ Kind = Literal["assign", "mutate"]
 
 MUTATORS = {"add", "append", "clear", "discard", "extend", "insert", "pop", "remove", "setdefault", "update"}
 SETTERS = {"setattr", "delattr", "object"}  # The last is `mock.patch.object`.
-
-_last_before = ""
 
 
 class Site(NamedTuple):
@@ -82,26 +77,7 @@ def _sites_in(path: str, file: str) -> list[Site]:
     ]
 
 
-def own_modules() -> dict[str, ModuleType]:
-    """By path. After a fork, to touch a module copies its pages. So this looks only at those that have come since."""
-    modules = {}
-    for name in itertools.takewhile(lambda name: name != _last_before, reversed(list(sys.modules))):
-        module = sys.modules.get(name)
-        path = vars(module).get("__file__") if type(module) is ModuleType else None
-        if module and isinstance(path, str) and own_code.file_of(path):
-            modules[path] = module
-    return modules
-
-
-def own_files() -> dict[str, str]:
-    return {path: own_code.file_of(path) or path for path in own_modules()}
-
-
 def near(word: str) -> list[Site]:
     """All in the files that have a word."""
-    return [site for path, file in own_files().items() if word in source_of(path) for site in _sites_in(path, file)]
-
-
-def install() -> None:
-    global _last_before
-    _last_before = next(reversed(sys.modules))
+    files = own_code.files().items()
+    return [site for path, file in files if word in source_of(path) for site in _sites_in(path, file)]
