@@ -8,7 +8,19 @@ export interface Row {
   target?: string;
 }
 
-const NAMES = ["suite", "watch", "scale", "offers", "plugins", "observer", "privacy", "audit", "inspect", "races"];
+const NAMES = [
+  "suite",
+  "watch",
+  "scale",
+  "offers",
+  "kinds",
+  "plugins",
+  "observer",
+  "privacy",
+  "audit",
+  "inspect",
+  "races",
+];
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : NAMES;
 const unknown = chosen.find((name) => !NAMES.includes(name));

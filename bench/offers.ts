@@ -1,6 +1,6 @@
 import type { Row } from "./main.ts";
 import { type Offer, offeringPlugin } from "./offering-plugin.ts";
-import { build, timedRun } from "./timed-run.ts";
+import { build, ISOLATION, timedRun } from "./timed-run.ts";
 
 const SMALL = 10;
 
@@ -9,7 +9,7 @@ export async function bench(): Promise<Row[]> {
   build();
   const secondsFor = async (offer: Offer, count: number): Promise<number> => {
     using plugin = offeringPlugin(offer, count);
-    return (await timedRun(plugin.path, "--pin", "0.19.0", "--isolation", "process")).seconds;
+    return (await timedRun(plugin.path, "--pin", "0.19.0", ...ISOLATION)).seconds;
   };
   await secondsFor("callbacks", SMALL);
   const rows: Row[] = [];

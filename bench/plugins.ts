@@ -4,10 +4,10 @@ import { execa } from "execa";
 import { tempFolder } from "../harness/base/folders.ts";
 import type { Row } from "./main.ts";
 import { offeringPlugin } from "./offering-plugin.ts";
-import { build, COMMAND, timedRun } from "./timed-run.ts";
+import { build, COMMAND, ISOLATION, timedRun } from "./timed-run.ts";
 
 const PLUGINS = 10;
-const SHARED = ["--scenario", "normal/*", "--scenario", "blocked/guard-*", "--isolation", "process"];
+const SHARED = ["--scenario", "normal/*", "--scenario", "blocked/guard-*", ...ISOLATION];
 
 /** What each further plugin adds to `pins certify --plugins`, against one more run of it on the same two pins. */
 export async function bench(): Promise<Row[]> {

@@ -8,6 +8,8 @@ import { readResult } from "../harness/read/stored-result.ts";
 
 export const COMMAND = packagePath("dist", "cli.cjs");
 
+export const ISOLATION = ["--isolation", process.env.HERMES_CERTIFY_ISOLATION ?? "process"];
+
 export function build(): void {
   execFileSync(process.execPath, [packagePath("scripts", "build.mjs")], { stdio: "inherit" });
 }

@@ -4,7 +4,7 @@ import { tempFolder } from "../harness/base/folders.ts";
 import { editablePlugin } from "./editable-plugin.ts";
 import type { Row } from "./main.ts";
 import { medianBy } from "./median.ts";
-import { build, COMMAND } from "./timed-run.ts";
+import { build, COMMAND, ISOLATION } from "./timed-run.ts";
 
 const SAVES = 5;
 const FAULT = `_register = register
@@ -18,7 +18,7 @@ export async function bench(): Promise<Row[]> {
   using plugin = editablePlugin();
   using out = tempFolder();
   plugin.append(FAULT);
-  const args = [COMMAND, "run", plugin.path, "--pin", "0.19.0", "--isolation", "process", "--out", out.path];
+  const args = [COMMAND, "run", plugin.path, "--pin", "0.19.0", ...ISOLATION, "--out", out.path];
 
   const watching = execa(process.execPath, [...args, "--scenario", "normal/*", "--watch"], {
     all: true,
