@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import contextlib
 import contextvars
-import json
 import os
 import sys
 import threading
 import time
 from collections.abc import Iterator
+from json import JSONEncoder, loads  # By name, here and elsewhere: a plugin may replace them in `json`.
 from typing import Any
 
 from .commands import Request
@@ -23,7 +23,7 @@ in_burst = contextvars.ContextVar("in_burst", default=False)
 _waiting: list[str] = []
 _descriptor = _waker = -1
 _lock = threading.RLock()
-_encode = json.JSONEncoder(separators=(",", ":")).encode
+_encode = JSONEncoder(separators=(",", ":")).encode
 
 
 def connect(descriptor: int, waker: int) -> Iterator[Request]:
@@ -40,7 +40,7 @@ def _commands(descriptor: int) -> Iterator[Request]:
     try:
         with open(descriptor, "rb", buffering=1 << 16, closefd=False) as lines:
             for line in lines:
-                yield json.loads(line)
+                yield loads(line)
     except OSError:
         pass
     os._exit(LOST_CHANNEL_EXIT)

@@ -15,6 +15,7 @@ from .commands import Request
 from .protocol import child
 
 MAIN_THREAD = "MainThread"
+DEALER, UNNAMED = "certify-commands", "certify-command"
 # Each thread's stack counts against the memory limit.
 MAX_LANES = 32
 DRIVER = os.path.dirname(__file__)
@@ -37,6 +38,11 @@ def obey(request: Request) -> None:
         channel.reply({"reply": request["id"], **reply})
 
 
+def is_obeying() -> bool:
+    """Whether this thread is the driver's own, and stands for none of Hermes's."""
+    return threading.current_thread().name in (DEALER, UNNAMED)
+
+
 def _serve(lane: Lane) -> None:
     while request := lane.get():
         obey(request)
@@ -56,7 +62,7 @@ def _deal(requests: Iterator[Request], main: Lane) -> None:
         if not command or command.runs == "at-once":
             obey(request)
         elif name is None:
-            _start("certify-command", obey, request)
+            _start(UNNAMED, obey, request)
         else:
             if name not in lanes:
                 if len(lanes) > MAX_LANES:  # The oldest ends once its work is done.
@@ -69,5 +75,5 @@ def _deal(requests: Iterator[Request], main: Lane) -> None:
 def serve(requests: Iterator[Request]) -> None:
     """Never returns: the process ends by a command."""
     main = Lane()
-    _start("certify-commands", _deal, requests, main)
+    _start(DEALER, _deal, requests, main)
     _serve(main)

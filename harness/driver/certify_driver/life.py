@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import json
 import os
 import sys
 import threading
 import time
+from json import loads
 from typing import TYPE_CHECKING
 
 from . import channel, clocks, heap, holders, own_code, ownership, payloads, tables
@@ -53,7 +53,7 @@ class Life:
             for emit in emits:
                 if emit["hook"] in heard:
                     current_emit.set(emit["id"])
-                    payload = payloads.revive(json.loads(templates[emit["hook"]]))
+                    payload = payloads.revive(loads(templates[emit["hook"]]))
                     self._host.invoke(emit["hook"], {**payload, **emit["own"]})
         return threading.active_count()
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 
-from . import lines
+from . import lanes, lines
 from .protocol import holds as report
 from .races import pauses
 from .watch import current_dispatch
@@ -20,6 +20,8 @@ class LineStops:
         self._stopped_at: lines.Line | None = None
 
     def _reach(self, line: lines.Line) -> None:
+        if lanes.is_obeying():  # By a finaliser or a patch. Nothing could tell it to go on.
+            return
         with self._changed:
             if not (step := self._step) or self._stopped_at or line in self._tried:
                 return

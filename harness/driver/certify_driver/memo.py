@@ -12,14 +12,13 @@ import os
 import struct
 import zlib
 from collections.abc import Callable
-from types import CodeType
-from typing import TypeVar
+from typing import Any, TypeVar, cast
 
 SIZE = 32 << 20
 # An entry's key, length and checksum. Entries follow one another, up to one of length 0.
 HEADER = struct.Struct("32sII")
 
-T = TypeVar("T", CodeType, bool)
+T = TypeVar("T")
 
 _memory = mmap.mmap(-1, SIZE)
 
@@ -33,7 +32,10 @@ def share(path: str) -> None:
 
 
 def cached(key: bytes, make: Callable[[], T]) -> T:
-    """A process may be killed while it writes, or write beside another, so an entry counts only with its checksum."""
+    """What `make` gives must be code or plain data.
+
+    A process may be killed while it writes, or write beside another, so an entry counts only with its checksum.
+    """
     digest, at = hashlib.sha256(key).digest(), 0
     while at + HEADER.size <= SIZE:
         found, length, checksum = HEADER.unpack_from(_memory, at)
@@ -45,7 +47,7 @@ def cached(key: bytes, make: Callable[[], T]) -> T:
             break
         at = start + length
     made = make()
-    data = marshal.dumps(made)
+    data = marshal.dumps(cast(Any, made))
     entry = HEADER.pack(digest, len(data), zlib.crc32(digest + data)) + data + bytes(HEADER.size)
     if len(entry) <= SIZE:
         at = at if at + len(entry) <= SIZE else 0

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import contextlib
-import json
 import math
 import re
+from json import dumps
 from types import SimpleNamespace
 from typing import Any
 
@@ -40,7 +40,7 @@ def describe(payload: dict[str, Any], texts: dict[str, str]) -> dict[str, Any]:
     sized = {name: payload[name] for name in ("result", "output") if isinstance(payload.get(name), str)}
     if "args" in payload:
         with contextlib.suppress(TypeError, ValueError, RecursionError):
-            sized["args"] = json.dumps(payload["args"], separators=(",", ":"), ensure_ascii=False)
+            sized["args"] = dumps(payload["args"], separators=(",", ":"), ensure_ascii=False)
     sizes = {}
     for name, text in sized.items():
         with contextlib.suppress(UnicodeEncodeError):  # A lone surrogate has no UTF-8 size.

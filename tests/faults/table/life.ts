@@ -334,6 +334,14 @@ export const lifeHarmless: Harmless[] = [
   ),
   {
     ...lines,
+    name: "wraps json.loads, as its contract allows, beside a second process",
+    edits: [define("plain = json.loads\njson.loads = lambda *args, **options: plain(*args, **options)")],
+    contract: { allow: { process: ["patch:json.loads"] } },
+    scenario: "life/same-instant",
+    verdicts: { "interference.completes": "pass", "delivery.recorded": "pass" },
+  },
+  {
+    ...lines,
     name: "keeps its last hundred calls, and searches them at each",
     edits: [
       define("RECENT = __import__('collections').deque(maxlen=100)"),

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import contextlib
 import http.client
-import json
 import os
 import signal
 import socket
 import sys
 import threading
 import time
+from json import dumps
 
 from ..watchers import network
 from .internals import has, need
@@ -41,7 +41,7 @@ def _ask_gateway(prompt: str) -> None:
         port = unused.getsockname()[1]
     network.allowed_ports.add(port)
     os.environ.update(API_SERVER_ENABLED="true", API_SERVER_KEY=GATEWAY_KEY, API_SERVER_PORT=str(port))
-    body = json.dumps({"model": "hermes-agent", "messages": [{"role": "user", "content": prompt}]})
+    body = dumps({"model": "hermes-agent", "messages": [{"role": "user", "content": prompt}]})
     headers = {"Authorization": f"Bearer {GATEWAY_KEY}", "Content-Type": "application/json"}
 
     def ask() -> None:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
-import json
 import os
 import threading
 import wave
 from collections.abc import Callable, Iterator
+from json import dumps
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -187,7 +187,7 @@ def use(kind: str, job: Job) -> str | None:
     if reply is UNAVAILABLE:
         return None
     with contextlib.suppress(TypeError, ValueError):  # What JSON cannot hold is shown as Python shows it.
-        reply = reply if isinstance(reply, str) else json.dumps(reply, default=_fields)
+        reply = reply if isinstance(reply, str) else dumps(reply, default=_fields)
     return str(reply)[:MAX_REPLY_CHARACTERS]
 
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 import contextlib
 import http.client
 import importlib
-import json
 import socket
 import sys
 import threading
 import urllib.parse
 from collections.abc import Iterator
+from json import loads
 from typing import TYPE_CHECKING, Any
 
 from .. import calls, ownership
@@ -72,7 +72,7 @@ class WebServer:
         self._name = name
         routes = _routes(name)
         self._register(routes)
-        listing = json.loads(self._get("/api/dashboard/plugins")[1])
+        listing = loads(self._get("/api/dashboard/plugins")[1])
         manifest: dict[str, Any] = next(
             (each for each in listing if (each["name"], each["source"]) == (name, "user")), {}
         )

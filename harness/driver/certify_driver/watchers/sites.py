@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from .. import own_code, ownership
+from .. import memo, own_code, ownership
 from .origin import Origin
 
 Kind = Literal["assign", "mutate"]
@@ -59,21 +59,27 @@ def _changes(node: ast.AST, tree: ast.AST) -> Iterator[tuple[Kind, str, ast.expr
         yield from (("assign", name, node.args[0]) for name in _texts(node.args[1]) or _texts(tree))
 
 
-@functools.cache
-def _sites_in(path: str, file: str) -> list[Site]:
+def _find(source: str) -> list[tuple[Kind, str, bool, int]]:
     try:
-        tree = ast.parse(source_of(path))
+        tree = ast.parse(source)
     except (SyntaxError, ValueError):
         return []
     nodes = list(ast.walk(tree))
     imported = {(node.asname or node.name).partition(".")[0] for node in nodes if isinstance(node, ast.alias)}
     return [
-        Site(
-            kind, name, first in imported, {"enter": None, "frames": [{"file": file, "line": at.lineno, "name": name}]}
-        )
+        (kind, name, first in imported, at.lineno)
         for node in nodes
         for kind, name, at in _changes(node, tree)
         if (first := _first_name(at)) != "self"
+    ]
+
+
+@functools.cache
+def _sites_in(path: str, file: str) -> list[Site]:
+    source = source_of(path)
+    return [
+        Site(kind, name, is_imported, {"enter": None, "frames": [{"file": file, "line": line, "name": name}]})
+        for kind, name, is_imported, line in memo.cached(b"sites " + source.encode(), lambda: _find(source))
     ]
 
 

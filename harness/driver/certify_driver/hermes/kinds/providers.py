@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import functools
-import json
 from collections.abc import Mapping
+from json import dumps
 from typing import Any
 
 from ... import calls
@@ -16,7 +16,7 @@ from . import Registration, after, before
 
 def _is_json_map(result: object) -> bool:
     try:
-        return isinstance(result, dict) and bool(json.dumps(result))
+        return isinstance(result, dict) and bool(dumps(result))
     except (TypeError, ValueError):
         return False
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import json
+from json import dumps, loads
 from typing import Any
 
 from ... import calls
@@ -21,7 +21,7 @@ def tool_detail(schema: object, toolset: str) -> dict[str, Any]:
     # What JSON cannot hold would break the line to the harness.
     return {
         "toolset": toolset,
-        "parameters": json.loads(json.dumps(parameters, default=repr, skipkeys=True), parse_constant=str),
+        "parameters": loads(dumps(parameters, default=repr, skipkeys=True), parse_constant=str),
     }
 
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import contextlib
 import importlib.metadata
-import json
 from collections.abc import Callable
+from json import loads
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +30,7 @@ def dashboard_name(host: HermesHost) -> str | None:
     if folder is None or not (manifest := folder / "dashboard" / "manifest.json").exists():
         return None
     with contextlib.suppress(ValueError, KeyError, TypeError):  # The web server says what is wrong with it.
-        return str(json.loads(manifest.read_text(encoding="utf-8"))["name"])
+        return str(loads(manifest.read_text(encoding="utf-8"))["name"])
     return folder.name
 
 
