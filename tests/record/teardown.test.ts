@@ -24,10 +24,10 @@ async function leftBy(code: string, pin: string) {
 
 const MARKERS = {
   "an unflushed file": 'KEPT = open(HOME / "mark", "w")\nKEPT.write("freed")',
-  "an unflushed file that only a callback holds": `def register(ctx):
+  "an unflushed file that only a callback holds, with its context": `def register(ctx):
     file = open(HOME / "mark", "w")
     file.write("freed")
-    ctx.register_hook("post_tool_call", lambda **_: file and None)`,
+    ctx.register_hook("post_tool_call", lambda **_: file and ctx and None)`,
   "an object with __del__": "class Kept:\n    def __del__(self, mark=mark):\n        mark()\nKEPT = Kept()",
   "one that the collector does not list":
     "class Kept:\n    __slots__ = ()\n    def __del__(self, mark=mark):\n        mark()\nKEPT = Kept()",

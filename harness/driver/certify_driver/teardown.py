@@ -13,6 +13,7 @@ import os
 import socket
 import sys
 import weakref
+from collections.abc import Callable
 from importlib.machinery import ExtensionFileLoader, ModuleSpec
 from types import GeneratorType
 
@@ -21,6 +22,8 @@ from .watchers import open_files
 
 _imported_in = os.getpid()
 _may_skip = False
+# What a fork has inherited is never collected, so a cycle through it must be broken by hand.
+releases: list[Callable[[], None]] = []
 
 
 def _acts_when_freed(each: object) -> bool:
@@ -62,6 +65,7 @@ def begin() -> None:
     """To be called after every other exit handler."""
     if _may_skip:
         _exit_if_idle()
-        gc.unfreeze()
+        for release in releases:
+            release()
     # The driver's threads keep Hermes's globals alive, and so the callbacks. But Python empties a held module.
     vars(sys)["certify_held"] = [module for name, module in sys.modules.copy().items() if stacks.is_hermes_module(name)]

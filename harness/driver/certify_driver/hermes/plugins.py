@@ -11,7 +11,7 @@ import weakref
 from collections.abc import Iterator
 from typing import Any
 
-from .. import own_code, ownership
+from .. import own_code, ownership, teardown
 from ..protocol import callbacks as callbacks_report
 from ..protocol import calls as calls_report
 from ..protocol import host as report
@@ -57,11 +57,18 @@ class Plugins:
         self._taken: set[tuple[str, str]] = set()  # By earlier loads.
         self._taken_now: set[tuple[str, str]] = set()
         AfterImport(PLUGINS, self._patch)
+        teardown.releases.append(self._release)
+
+    def _tables(self) -> list[dict[str, list[object]]]:
+        return [getattr(each, name, {}) for each in list(self._managers.values()) for name in DISPATCHERS.values()]
+
+    def _release(self) -> None:
+        for table in self._tables():
+            table.clear()
 
     def callbacks(self) -> Iterator[tuple[str, object]]:
-        for manager in list(self._managers.values()):
-            for table in (getattr(manager, name, {}) for name in DISPATCHERS.values()):
-                yield from ((hook, callback) for hook, callbacks in list(table.items()) for callback in callbacks)
+        for table in self._tables():
+            yield from ((hook, callback) for hook, callbacks in list(table.items()) for callback in callbacks)
 
     def begin_load(self) -> None:
         """What earlier loads registered may now be registered again."""
