@@ -47,6 +47,7 @@ test.each([
   ["flush: {}\n---\nflush: {}", "FILE:2: it holds more than one YAML document"],
   ["```yaml\nflush: {}\n```", "FILE:1: remove the Markdown fence"],
   ["flush:\n  when:\u00a0exit\n  seconds: 1", "FILE:2: replace the no-break space"],
+  ["flush:\n  when:\u00a0exit", 'FILE:1: flush: found "when:\u00a0exit", which has a no-break space'],
   ["- flush", "FILE:1: top level: found"],
   ["flush: { when: timer }", "FILE:1: flush.seconds: a timer needs its period"],
   ["plugin:\n  files:\n    ../out: x", "FILE:3: plugin.files.../out: give a file's path below the root"],

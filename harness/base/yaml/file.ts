@@ -74,5 +74,7 @@ function describe(issue: z.core.$ZodRawIssue): string | undefined {
 }
 
 function show(input: unknown): string {
-  return input === undefined ? "missing" : `found ${JSON.stringify(input).slice(0, 60)}`;
+  if (input === undefined) return "missing";
+  const hint = typeof input === "string" && /[:-]\u00a0/.test(input) ? ", which has a no-break space" : "";
+  return `found ${JSON.stringify(input).slice(0, 60)}${hint}`;
 }
