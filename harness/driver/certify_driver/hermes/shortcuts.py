@@ -50,7 +50,7 @@ def _scan_installed_once(plugins: Any) -> None:
     found: dict[str, list[object]] = {}
 
     def scan(original: Callable[..., list[object]], manager: object, /, *args: Any, **kwargs: Any) -> list[object]:
-        if args and kwargs.get("source") != "bundled":
+        if (args or kwargs) and kwargs.get("source") != "bundled":
             return original(manager, *args, **kwargs)
         key = repr([args, kwargs, sys.path])
         if key not in found and os.getpid() == worker:
