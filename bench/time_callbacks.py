@@ -29,7 +29,7 @@ class Context:
 
 def load(folder: Path) -> Context:
     hermes: dict[str, dict[str, Any]] = {
-        "hermes_cli": {"__version__": "0.20.1"},
+        "hermes_cli": {"__version__": "0.20.1", "plugins": types.SimpleNamespace(VALID_HOOKS=())},
         "hermes_constants": {"get_hermes_home": lambda: Path(os.environ["HERMES_HOME"])},
     }
     for name, members in hermes.items():

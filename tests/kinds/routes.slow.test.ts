@@ -1,6 +1,7 @@
 import { afterAll, expect, test } from "vitest";
 import { runSuite } from "../../harness/index.ts";
 import { eventsOf } from "../../harness/model/history.ts";
+import { readStoredFile } from "../../harness/read/evidence-folder.ts";
 import { describeFinding, judge, REAL_PIN, Rig, troubles } from "../faults/rig.ts";
 import type { Edit } from "../faults/variation.ts";
 import { folders } from "../pins/fixtures.ts";
@@ -66,6 +67,16 @@ test.concurrent.for<[string, keyof typeof SCENARIOS, Edit[], RegExp[]]>([
 ])("%s", async ([, name, edits, messages], { expect }) => {
   const found = troubles(judge(await rig.record(SCENARIOS[name], REAL_PIN, folder(twin(name, ...edits)))));
   expect(found.map(describeFinding)).toEqual(messages.map((message) => expect.stringMatching(message)));
+});
+
+test("a dashboard is asked for the script's first session, even if another began sooner", async () => {
+  const branches = "[[held, { turn: { session: late } }, release], [{ turn: { session: early, calls: [read] } }]]";
+  const steps = `[{ hold: { hook: post_tool_call, at: dispatch } }, { parallel: ${branches} }, dashboard]`;
+  const { script, run } = await rig.record(`{ title: Late, steps: ${steps} }`, REAL_PIN, folder(twin("board")));
+  const [late, early] = script.turns.map(({ sessionId }) => sessionId);
+  expect(eventsOf(run.history, "turn-start").map(({ sessionId }) => sessionId)).toEqual([early, late]);
+  const log = run.files.find(({ path }) => path === "hermes/logs/agent.log");
+  expect(readStoredFile(run, log).toString()).toContain(`/sessions/${late}`);
 });
 
 test("a model provider is not blamed for what Hermes logs of the hosts that it cannot reach", async () => {

@@ -25,13 +25,15 @@ function serves({ path }: Route, url: string): boolean {
 /** A dashboard is a process of its own, which reads what earlier ones left in the home. */
 export async function visitDashboard(
   _: object,
-  { exit, running, journal, contract, control }: StepTools,
+  { exit, running, journal, script, contract, control }: StepTools,
 ): Promise<Outcome> {
   await exit();
   const { child } = await running();
   const routes = (await child.ask("routes.startDashboard", {})).filter(({ methods }) => methods.includes("GET"));
-  const session =
-    eventsOf(journal.history, "turn-start").find(({ profile }) => profile === LAUNCH_PROFILE)?.sessionId ?? "sample";
+  const started = eventsOf(journal.history, "turn-start").filter(({ profile }) => profile === LAUNCH_PROFILE);
+  // In the script's order, so that every execution asks for the same one, whichever turn began first.
+  const [first = started[0]] = script.turns.flatMap(({ id }) => started.filter(({ turn }) => turn === id));
+  const session = first?.sessionId ?? "sample";
   const asked = (control ? [] : (contract.routes ?? [])).map(({ get }, index) => {
     const url = get.replaceAll("{session}", encodeURIComponent(session));
     return { route: routes.find((route) => serves(route, url))?.path ?? url, url, asked: index, madeUp: false };
