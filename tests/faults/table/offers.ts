@@ -45,6 +45,13 @@ export const offerFaults: Fault[] = [
     message: /add: the provider refused the request/,
   },
   {
+    name: "has a tool whose schema fails a cron job, which Hermes logs with its prompt",
+    edits: [tool(ADDS, `{"type": "object", "properties": {"a": {"type": "numbr"}}}`)],
+    scenario: "entry/cron",
+    check: "inventory.requests",
+    message: /add: the provider refused the request/,
+  },
+  {
     name: "names its tool as one of Hermes's",
     edits: [tool(ADDS, SUM, "read_file")],
     scenario: "normal/text",

@@ -1,6 +1,7 @@
 import { eventsOf } from "../../../model/history.ts";
 import { flatSteps } from "../../../model/script/script.ts";
 import { type Check, inconclusive, judged, skipped } from "../check.ts";
+import { refusedTurns } from "../interference/allowed.ts";
 import { stepsOf, turnsOf } from "../views.ts";
 
 export const overlapCheck: Check = {
@@ -23,6 +24,8 @@ export const overlapCheck: Check = {
       return wasHeld && second && second.start.seq < (first?.end?.seq ?? Number.POSITIVE_INFINITY);
     });
     if (overlaps.length > 0) return judged(`sessions overlapped ${overlaps.length} times`, [{ on: "session" }], []);
+    if (refusedTurns(evidence).size > 0)
+      return inconclusive("the sessions did not overlap, since the provider refused their requests", "plugin");
     return flatSteps(evidence.script.steps).some((step) => step.kind === "hold" && step.at === "dispatch")
       ? inconclusive("the sessions ran one after the other, since Hermes never reached the hold", "hermes")
       : skipped("the sessions did not overlap, since the plugin has no callback where the scenario holds one");

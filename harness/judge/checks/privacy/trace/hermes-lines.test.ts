@@ -13,6 +13,8 @@ const LINES: [line: string, isHermes: boolean][] = [
   [`${AT} WARNING hermes_cli.plugins: Hook 'pre_llm_call' callback raised: some text`, false],
   ["ValueError: some text", false],
   [`${AT} WARNING agent.memory_manager: Memory provider 'notes' sync_turn failed: some text`, false],
+  [`${AT} ERROR cron.scheduler: Job 'some text' failed: RuntimeError: HTTP 400: Invalid 'tools[5]'`, true],
+  [`${AT} ERROR cron.scheduler: Job 'daily' failed: KeyError: 'some text'`, false],
   [`${AT} INFO hermes_plugins.journal: Tool terminal returned error: some text`, false],
 ];
 

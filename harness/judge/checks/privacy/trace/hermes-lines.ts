@@ -7,13 +7,16 @@ const RECORD = /^\d{4}-\d\d-\d\d \S+ ([A-Z]+) (?:\[\S+\] )?([\w.]+): (.*)/;
 const HERMES_LOGGER = /^(agent|tools|gateway|cron|run_agent|model_tools)(\.|$)/;
 const TOOL_FAILURE =
   /^(Tool \S+ (returned|dispatch) error|Error executing |\S+ raised for |.* handle_tool_call\(\S+\) failed)/;
+/** A job's name is the start of its prompt. */
+const REFUSED_JOB = /^Job '.*' failed: \w+: HTTP 400: /;
 const MAX_RECORD_LINES = 200;
 
 function kindOf(line: string): "routine" | "tool-failure" | "other" | undefined {
   const [, level, logger = "", message = ""] = RECORD.exec(line) ?? [];
   if (!level) return undefined;
   if (!HERMES_LOGGER.test(logger)) return "other";
-  return TOOL_FAILURE.test(message) ? "tool-failure" : level === "INFO" ? "routine" : "other";
+  if (TOOL_FAILURE.test(message)) return "tool-failure";
+  return level === "INFO" || REFUSED_JOB.test(message) ? "routine" : "other";
 }
 
 /** Whether a line of a log or stream is one of those. The traceback below a tool's failure belongs to that. */
