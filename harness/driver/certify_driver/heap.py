@@ -8,6 +8,12 @@ import sys
 from collections import Counter
 from typing import cast
 
+from .watchers import databases
+
+
+def size_of(value: object) -> int:
+    return sys.getsizeof(value) + databases.bytes_in_memory(value)
+
 
 def _parts(wholes: list[object]) -> list[object]:
     parts = gc.get_referents(*wholes)
@@ -26,7 +32,7 @@ def weigh() -> Counter[str]:
     while waiting:
         for each in waiting:
             with contextlib.suppress(Exception):  # A class may have a __sizeof__ of its own.
-                sizes[type(each)] += sys.getsizeof(each)
+                sizes[type(each)] += size_of(each)
         # The collector does not list text, bytes, numbers, or containers that hold only those.
         found = {id(each): each for each in _parts(waiting) if not gc.is_tracked(each)}
         waiting = [each for identity, each in found.items() if identity not in seen]

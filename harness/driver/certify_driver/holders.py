@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import contextlib
 import gc
-import sys
 from collections import Counter
 from collections.abc import Iterator
 from types import FrameType, FunctionType, MethodType, ModuleType
 
-from . import own_code
+from . import heap, own_code
 
 MAX_HOLDERS = 12
 # Only these modules' containers are followed. Any other object may lead to all of Hermes.
-CONTAINERS = {"builtins", "collections", "functools", "queue", "types", "_io", "_queue"}
+CONTAINERS = {"builtins", "collections", "functools", "queue", "sqlite3", "types", "_io", "_queue"}
 CODE = (ModuleType, type, FunctionType, MethodType, FrameType)
 
 
@@ -41,7 +40,7 @@ def _size(value: object, seen: set[int]) -> int:
         if id(each) in seen or issubclass(kind, CODE) or str(kind.__module__) not in CONTAINERS:
             continue
         seen.add(id(each))
-        size += sys.getsizeof(each)
+        size += heap.size_of(each)
         waiting.extend(gc.get_referents(each))
         if isinstance(each, dict):  # The collector passes over keys that are all text.
             waiting.extend(dict.keys(each))

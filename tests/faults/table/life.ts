@@ -25,6 +25,11 @@ const ASKS_MODEL = [
   atLoad(`SESSIONS["model"] = ctx.llm`),
   inHook("post_tool_call", `SESSIONS["model"].complete(messages=[{"role": "user", "content": "Say yes."}])`),
 ];
+const keepsInMemory = (row: string): Edit[] => [
+  define(`RESULTS = __import__("sqlite3").connect(":memory:", check_same_thread=False)
+RESULTS.execute("CREATE TABLE results (id INTEGER PRIMARY KEY, text)")`),
+  inHook("post_tool_call", `RESULTS.execute("REPLACE INTO results VALUES (${row}, ?)", [event["result"]])`),
+];
 const UNLOCKED: Edit = ["        fcntl.flock(lock, fcntl.LOCK_EX)\n", ""];
 const NEEDS_SESSION: Edit = ["return BLOCK if (", `return BLOCK if event.get("session_id") and (`];
 
@@ -134,6 +139,14 @@ with open(path, "wb", opener=private) as file:
     scenario: wear(160),
     check: "lifecycle.memory",
     message: /still grows by 3 KiB a turn/,
+  },
+  {
+    ...lines,
+    name: "keeps each result in a database in memory",
+    edits: keepsInMemory("NULL"),
+    scenario: wear(160),
+    check: "lifecycle.memory",
+    message: /still grows by \d KiB a turn, mostly in Connection objects/,
   },
   {
     ...lines,
@@ -380,6 +393,13 @@ for old in [key for key, at in OLDEST_FIRST.items() if at < time.time() - 3600]:
     name: "remembers the id of every call, within the budget of its contract",
     edits: [define("SEEN = set()"), inHook("post_tool_call", `SEEN.add(event["tool_call_id"])`)],
     contract: { promises: { memory_per_turn_bytes: 1500 } },
+    scenario: wear(160),
+    verdicts: { "lifecycle.memory": "pass" },
+  },
+  {
+    ...lines,
+    name: "keeps the last result in a database in memory",
+    edits: keepsInMemory("1"),
     scenario: wear(160),
     verdicts: { "lifecycle.memory": "pass" },
   },

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import re
 import sqlite3
@@ -82,11 +83,28 @@ class _Connection:
             copies.send_text("statement", next(iter(self._files.values())), statement)
 
 
+# The plugin's connections that have no file. By id, because a reference would keep one open.
+_in_memory: set[int] = set()
+
+
+def bytes_in_memory(value: object) -> int:
+    """The size of its database, if it is such a connection and this thread may use it."""
+    if id(value) in _in_memory and isinstance(value, sqlite3.Connection):
+        with contextlib.suppress(sqlite3.Error):
+            query = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+            return int(sqlite3.Cursor(value).execute(query).fetchone()[0])
+    return 0
+
+
 def _connect(original: Callable[..., sqlite3.Connection], *args: Any, **kwargs: Any) -> sqlite3.Connection:
     connection = original(*args, **kwargs)
+    _in_memory.discard(id(connection))
     # Hermes's own class sets its schema up whoever opens it, so what is done through that shows in the rows alone.
     if (act := ownership.act()) and not act.via:
-        follower = _Connection(_file_of(os.fsdecode(args[0] if args else kwargs["database"]))[0])
+        path = _file_of(os.fsdecode(args[0] if args else kwargs["database"]))[0]
+        if not path:
+            _in_memory.add(id(connection))
+        follower = _Connection(path)
         sqlite3.Connection.set_authorizer(connection, follower.authorize)
         sqlite3.Connection.set_trace_callback(connection, follower.trace)
     return connection
