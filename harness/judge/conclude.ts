@@ -90,6 +90,7 @@ function concludePin(
       const steps = cluesIn(observed).unperformed;
       return steps.length > 0 ? { scenario, steps } : [];
     }),
+    shortened: distinct(cells.flatMap(({ cell, observed }) => (observed.shortened ? cell.scenario : []))),
   };
   return { result, findings };
 }

@@ -22,7 +22,7 @@ import { callbacksThatWrote } from "./checks/interference/callbacks.ts";
 import { usesOf } from "./checks/inventory/uses.ts";
 import { loadsOf, refusedBrokenStorage } from "./checks/load/index.ts";
 import { withOrders } from "./checks/races/with-order.ts";
-import { callbacksOf, registrationsOf } from "./checks/views.ts";
+import { callbacksOf, registrationsOf, wasShortened } from "./checks/views.ts";
 import { type Clues, cluesOf } from "./diagnosis/clues.ts";
 import { fromOutside } from "./out-of-process.ts";
 
@@ -31,6 +31,7 @@ export interface Observed {
   observations: CheckResult[];
   /** False when the scenario was skipped or did not run to its end. */
   whole: boolean;
+  shortened?: boolean;
   coverage: Coverage[];
   registered: string[];
   uses: Use[];
@@ -128,6 +129,7 @@ function* observeWhole(evidence: Evidence, checks: Check[]): Generator<void, Obs
   return {
     observations,
     whole: true,
+    shortened: wasShortened(evidence),
     fields: fieldUses(evidence),
     coverage: coverageOf(evidence),
     ...offers,

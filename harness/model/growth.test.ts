@@ -18,3 +18,8 @@ test("a buffer that a timer has emptied by a later weighing is no growth, and on
   expect(bytesPerTurn([...filling, { turns: 1400, bytes: 0 }])).toBeLessThan(0);
   expect(bytesPerTurn(filling.slice(0, 1))).toBeUndefined();
 });
+
+test("a dip early in a life does not hide a leak at its end", () => {
+  const early = [100, 112, 125].map((turns) => ({ turns, bytes: 5e6 - turns }));
+  expect(bytesPerTurn([...early, ...TURNS.map((turns) => ({ turns, bytes: 5e6 + 4000 * turns }))])).toBe(4000);
+});

@@ -1,15 +1,22 @@
 import type { EventOf } from "./history.ts";
 
+type Weighing = Pick<EventOf<"heap">, "turns" | "bytes">;
+
 /**
- * The slowest growth between one step's weighings. A table that doubles grows in one of them, and a leak in all. A
- * later weighing after as many turns replaces an earlier one.
+ * The bytes gained for each turn between a step's last three weighings. A later weighing after as many turns replaces
+ * an earlier one.
  */
-export function bytesPerTurn(heaps: Pick<EventOf<"heap">, "turns" | "bytes">[]): number | undefined {
-  const points = [...new Map(heaps.map(({ turns, bytes }) => [turns, bytes]))];
-  const slopes = points.slice(1).map(([turns, bytes], index) => {
+export function slopesOf(heaps: Weighing[]): number[] {
+  const points = [...new Map(heaps.map(({ turns, bytes }) => [turns, bytes]))].slice(-3);
+  return points.slice(1).map(([turns, bytes], index) => {
     const [turnsBefore, bytesBefore] = points[index] as [number, number];
     return (bytes - bytesBefore) / (turns - turnsBefore);
   });
+}
+
+/** The slower of those, since a table that doubles grows in one of them, and a leak in both. */
+export function bytesPerTurn(heaps: Weighing[]): number | undefined {
+  const slopes = slopesOf(heaps);
   return slopes.length > 0 ? Math.min(...slopes) : undefined;
 }
 

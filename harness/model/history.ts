@@ -24,8 +24,15 @@ export interface Stamp {
 /** The driver's events, and those that the harness adds. */
 export interface Events extends DriverEvents, RaceEvents {
   "step-start": { step: string };
-  /** `unsupported`: this host or pin cannot perform it. `idle`: there was nothing to hold or to break. */
-  "step-end": { step: string; outcome: "done" | "idle" | "unsupported" | "failed" | "timeout"; detail?: string };
+  /**
+   * `unsupported`: this host or pin cannot perform it. `idle`: there was nothing to hold or to break. `shortened`: the
+   * callbacks are too slow for all of its dispatches.
+   */
+  "step-end": {
+    step: string;
+    outcome: "done" | "idle" | "unsupported" | "shortened" | "failed" | "timeout";
+    detail?: string;
+  };
   /** Taken after the first load, around each reload and unload, and before an orderly exit. */
   resources: Resources & {
     moment: "loaded" | "before-reload" | "reloaded" | "unloaded" | "ending";

@@ -71,6 +71,8 @@ export interface PinResult extends PinRecord {
   inventory?: ItemResult[];
   /** The scenarios with a step that this pin cannot perform. Whatever else held in them, they do not count as passed. */
   unperformed?: { scenario: string; steps: string[] }[];
+  /** The scenarios whose burst or long life ended early, because the plugin's callbacks are slow. */
+  shortened?: string[];
 }
 
 /** The statements of one of the plugin's files, by their first lines. One that was never imported has neither list. */

@@ -138,6 +138,10 @@ function untested(result: RunResult, findings: Finding[]): Statement[] {
       : []),
     ...about("Never called", idle.map(labelOf)),
     ...about(
+      "Its callbacks are too slow for the full volume of",
+      pins.flatMap(({ shortened = [] }) => shortened),
+    ),
+    ...about(
       "Could not be judged",
       open.map(({ check, scenario }) => (check === WHOLE_SCENARIO ? scenario : check)),
     ),

@@ -39,12 +39,14 @@ export function statusTone(pin: PinResult): Verdict {
 /** What a reader needs beside the status: whose the limitations are, whether the author must act, and each waiver. */
 export function verdictNotes({ subject }: Pick<RunResult, "subject">, pin: PinResult): string[] {
   const [hermes, own] = [metBy(pin, "hermes").length, metBy(pin, "plugin").map(({ id }) => id)];
+  const { shortened = [] } = pin;
   const known = `This Hermes has ${plural(hermes, "known limitation")}`;
   const notes = [
     hermes > 0 && (subject ? `${known} that the plugin met and cannot avoid. Its author need not act.` : `${known}.`),
     own.length > 0 &&
       `The plugin declares ${plural(own.length, "limitation")} of its own, which only its author can lift: ${someOf(own, 4)}.`,
     ...waivedItems(pin).map((item) => `Waived, and so not tested: ${labelOf(item)} (${item.waiver}).`),
+    shortened.length > 0 && `Its callbacks are slow, so these ran with fewer events: ${shortened.join(", ")}.`,
   ];
   return notes.filter((note) => note !== false);
 }

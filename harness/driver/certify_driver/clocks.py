@@ -56,6 +56,20 @@ class Stopwatch:
         return passed - waited, waited
 
 
+class Allowance:
+    """So many seconds of the calling thread's own time."""
+
+    def __init__(self, seconds: float) -> None:
+        self._stopwatch, self._left = Stopwatch(), seconds
+        self._lasts_until = time.monotonic() + seconds
+
+    def is_spent(self) -> bool:
+        if time.monotonic() > self._lasts_until:
+            self._left -= self._stopwatch.lap()[0]
+            self._lasts_until = time.monotonic() + self._left
+        return self._left <= 0
+
+
 def _load_per_core() -> float:
     with contextlib.suppress(OSError):
         return os.getloadavg()[0] / (os.cpu_count() or 1)

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from . import calls, channel, commands, life, ownership, payloads
+from . import calls, channel, clocks, commands, life, ownership, payloads
 from .protocol import host as protocol
 from .protocol import life as life_protocol
 from .protocol.child import Setup
@@ -60,17 +60,21 @@ class Host(ABC):
         self.watch.forget(callback for _, callback in callbacks)
         return resources.take(Counter(hook for hook, callback in callbacks if plugin_of(callback) == ownership.SUBJECT))
 
-    def emit(self, *, burst: protocol.Burst) -> None:
+    def emit(self, *, burst: protocol.Burst) -> bool:
         hook = burst["hook"]
         if not self.setup["pluginRoots"] and hook not in dict(self.callbacks()):
-            return  # A control in which nothing listens.
+            return True  # A control in which nothing listens.
         channel.in_burst.set(len(burst["emits"]) > 1)
+        allowance = clocks.Allowance(burst["seconds"])
         with self.in_profile(burst["profile"]):
             for emit in burst["emits"]:
+                if allowance.is_spent():
+                    return False
                 current_emit.set(emit["id"])
                 self.invoke(
                     hook, payloads.shaped({**burst["payload"], **emit["own"]}, burst["shape"], burst["content"])
                 )
+        return True
 
     def command(self, *, profile: str, name: str, text: str) -> protocol.CommandOutcome:
         with self.in_profile(profile):

@@ -148,6 +148,10 @@ export const stepsOf = derived(({ script, run }: Evidence): RanStep[] => {
   });
 });
 
+export const wasShortened = derived((evidence: Evidence) =>
+  stepsOf(evidence).some(({ outcome }) => outcome === "shortened"),
+);
+
 const reloadsOf = derived((evidence: Evidence) => stepsOf(evidence).filter(({ step }) => step.kind === "reload"));
 
 export function duringReload(evidence: Evidence, seq: number): boolean {

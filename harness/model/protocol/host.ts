@@ -9,6 +9,8 @@ const burst = named("Burst", {
   payload: anyMap,
   shape: text,
   content: texts,
+  /** No dispatch begins after this long. A wait for a core does not count. */
+  seconds: z.number(),
   emits: z.array(named("Emit", { id: text, own: anyMap })),
 });
 export type Burst = z.infer<typeof burst>;
@@ -32,7 +34,8 @@ export const host = {
   commands: {
     boot: command({}, "main"),
     resources: query({}, resources),
-    emit: command({ burst }),
+    /** Says whether it made them all. */
+    emit: query({ burst }, z.boolean()),
     command: query({ profile: text, name: text, text }, commandOutcome),
   },
   events: {

@@ -17,3 +17,6 @@ export interface ScriptEmit {
   requestId?: string;
   usage?: Usage;
 }
+
+/** A burst or a long life may end after this long. In full, a callback of 30 ms would outlast its process. */
+export const VOLUME_SECONDS = 30;

@@ -1,4 +1,5 @@
 import type { Burst } from "../../model/protocol/host.ts";
+import { VOLUME_SECONDS } from "../../model/script/emit.ts";
 import type { HostContext, StepOf } from "./host.ts";
 
 /** The part of a payload that a pin is declared to send. Arguments that no pin sends are deliberate, and stay. */
@@ -28,5 +29,6 @@ export function burstOf(
   const emits = script.emits
     .filter(({ id }) => own.has(id))
     .map(({ id, callId, requestId }) => ({ id, own: { tool_call_id: callId, api_request_id: requestId } }));
-  return { hook, profile, shape, content, emits, payload: asSent(pin, endpoint, hook, step.payload) };
+  const payload = asSent(pin, endpoint, hook, step.payload);
+  return { hook, profile, shape, content, emits, payload, seconds: VOLUME_SECONDS };
 }

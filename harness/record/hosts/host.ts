@@ -28,7 +28,8 @@ export interface Host {
   /** Loads the launch profile's plugins. */
   boot(): Promise<void>;
   turn(turn: ScriptTurn): Promise<void>;
-  emit(step: StepOf<"emit">): Promise<void>;
+  /** Says whether there was time for all of its dispatches. */
+  emit(step: StepOf<"emit">): Promise<boolean>;
   reload(profile: string): Promise<void>;
   unload(profile: string): Promise<void>;
   command(profile: string, name: string, text: string): Promise<ReplyOf<"host.command">>;

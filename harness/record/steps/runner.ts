@@ -129,7 +129,7 @@ export class StepRunner {
       case "parallel":
         return void (await this.#parallel(step.branches));
       case "emit":
-        return void (await host.emit(step));
+        return (await host.emit(step)) ? "done" : "shortened";
       case "compress":
         return void (await host.compress(step.session, step.profile));
       case "hold":

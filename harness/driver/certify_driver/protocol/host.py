@@ -26,6 +26,7 @@ class Burst(TypedDict):
     payload: dict[str, Any]
     shape: str
     content: list[str]
+    seconds: float
     emits: list[Emit]
 
 
@@ -43,7 +44,7 @@ class Frame(TypedDict):
 class Commands(Protocol):
     def boot(self) -> None: ...
     def resources(self) -> Resources: ...
-    def emit(self, *, burst: Burst) -> None: ...
+    def emit(self, *, burst: Burst) -> bool: ...
     def command(self, *, profile: str, name: str, text: str) -> CommandOutcome: ...
 
 

@@ -69,7 +69,7 @@ function create(context: HostContext): Host {
     if (agent.turns === 1 && auxiliary.title_generation.enabled) await askAside(agent, "title_generation");
   };
 
-  const emit = async (step: StepOf<"emit">): Promise<void> => {
+  const emit = async (step: StepOf<"emit">): Promise<boolean> => {
     const place = managers.placeOf(step.profile, `emit-${step.id}`);
     const burst = burstOf(context, step);
     await managers.ready(place);
@@ -83,6 +83,7 @@ function create(context: HostContext): Host {
         emit: id,
       });
     }
+    return true;
   };
 
   return {
