@@ -24,7 +24,7 @@ export interface Script {
   /** Every turn, subagents' included. */
   turns: ScriptTurn[];
   emits: ScriptEmit[];
-  /** Replies for requests that carry no tools, used in order. Each has its own token counts. */
+  /** Replies for requests that carry no tools, used in rotation. Each has its own token counts. */
   auxiliary: ScriptReply[];
   canaries: Canary[];
   contents: Content[];

@@ -326,7 +326,7 @@ describe("routing", () => {
     }
     expect(exchanges).toMatchObject([
       { kind: "auxiliary", reply: "aux", usage: USAGE },
-      { kind: "auxiliary", reply: undefined, usage: null },
+      { kind: "auxiliary", reply: "aux", usage: { ...USAGE, input_tokens: USAGE.input_tokens + 1 } },
     ]);
   });
 

@@ -10,13 +10,13 @@ export interface Route {
 export interface Router {
   /** The turn that a request with tools belongs to. */
   turnOf(userTexts: string[], body: string): ScriptTurn | undefined;
-  /** Hands out each of a script's replies once. */
+  /** Hands out each of a turn's replies once. */
   take(turn: ScriptTurn | undefined, hasTools: boolean): Route;
 }
 
 export function createRouter(script: Script): Router {
   const unused = new Map(script.turns.map((turn) => [turn, [...turn.replies]]));
-  const auxiliary = script.auxiliary.values();
+  const auxiliary = withoutEnd(script.auxiliary);
   return {
     // When Hermes asks a subagent to fix its output, only the system prompt still names the goal.
     turnOf: (userTexts, body) =>
@@ -28,6 +28,13 @@ export function createRouter(script: Script): Router {
       return { kind: reply ? "scripted" : "unscripted", reply };
     },
   };
+}
+
+/** However many requests a plugin makes, Hermes's summary must be the control's, and each request must have its cost. */
+function* withoutEnd(replies: ScriptReply[]): Generator<ScriptReply, undefined> {
+  for (let round = 0; replies.length > 0; round++)
+    for (const { usage, ...reply } of replies)
+      yield { ...reply, usage: usage && { ...usage, input_tokens: usage.input_tokens + round } };
 }
 
 /**

@@ -427,6 +427,14 @@ for old in [key for key, at in OLDEST_FIRST.items() if at < time.time() - 3600]:
   },
   {
     ...lines,
+    name: "calls the model many times before Hermes asks it for a summary",
+    edits: ASKS_MODEL,
+    contract: { allow: { connections: ["provider"] } },
+    scenario: "provider/compression",
+    verdicts: { "interference.turns": "pass" },
+  },
+  {
+    ...lines,
     name: "blocks a call that a script makes",
     edits: [],
     scenario: "guard/nested",
