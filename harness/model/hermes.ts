@@ -35,3 +35,6 @@ export const CONTEXT_METHODS = ["prefetch", "system_prompt_block", "on_pre_compr
 export const CONVERSATION_FIELDS = ["messages", "system", "input", "instructions"];
 
 export const MIDDLEWARE = ["llm_execution", "llm_request", "tool_execution", "tool_request"];
+
+/** A subagent is offered none of these. */
+export const PARENT_TOOLS = ["delegate_task", "clarify", "memory", "send_message", "execute_code", "cronjob"];

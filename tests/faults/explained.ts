@@ -72,6 +72,7 @@ export const SHOWS_AT: Record<string, string> = {
   "has a route that raises": "sum(calls)",
   "shows totals that are not the wire's": "max(input_tokens)",
   "registers pre_tool_call where a busy callback blocks tools": "ctx.register_hook(",
+  "lets through a tool that the agent runs itself": "return BLOCK",
   "blocks with no message": "return BLOCK",
   "raises on a cyclic payload": "json.dumps(value",
   "waits on a locked database": REQUEST_ROW,

@@ -2,6 +2,7 @@ import type { SeededRandom } from "../../base/random.ts";
 import { BOX } from "../box.ts";
 import type { Contract } from "../contract.ts";
 import type { CallSpec, ChildSpec, TurnSpec } from "../dialogue.ts";
+import { PARENT_TOOLS } from "../hermes.ts";
 import type { Inventory } from "../inventory.ts";
 import { toolFixtures } from "../synthetic-payloads.ts";
 import { type ToolFixture, toolFixtureSchema } from "../tool-fixture.ts";
@@ -92,8 +93,10 @@ export class TurnWriter {
     if (spec.use === "contract-blocks" || spec.use === "contract-allows") {
       const guard = spec.use;
       const { blocks, allows } = this.contract.guard;
-      const calls = guard === "contract-blocks" ? blocks : allows;
       if (blocks.length + allows.length === 0) throw new NotApplicable("the contract declares no guard");
+      const isOffered = ({ tool }: { tool: string }): boolean => !turn.parentCall || !PARENT_TOOLS.includes(tool);
+      if (![...blocks, ...allows].some(isOffered)) throw new NotApplicable("a subagent has none of the guarded tools");
+      const calls = (guard === "contract-blocks" ? blocks : allows).filter(isOffered);
       // What a guard must block may be dangerous, so these calls never reach a real tool.
       return calls.map((call) => ({
         ...this.#call(turn, newId(), guard, toolFixtureSchema.parse({ ...call, dry: true })),

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import functools
 import re
 import sys
 import threading
+import traceback
 from typing import Any
 
 from ..protocol import hermes as report
@@ -16,6 +18,14 @@ MARKER = re.compile(r"\bturn-[a-z0-9]{12}\b")
 # The modules that have made a script's calls, on one pin or another.
 SCRIPT_RUNNERS = ("tools.code_execution_tool", "tools.code_execution_rpc", "tools.code_kernel")
 REVIEW_THREAD = "bg-review"
+# The tools that an agent runs itself, past the registry: each one's module and function.
+AGENT_TOOLS = {
+    "todo": ("tools.todo_tool", "todo_tool"),
+    "memory": ("tools.memory_tool", "memory_tool"),
+    "session_search": ("tools.session_search_tool", "session_search"),
+    "clarify": ("tools.clarify_tool", "clarify_tool"),
+    "delegate_task": ("tools.delegate_tool", "delegate_task"),
+}
 
 
 def running_call() -> str | None:
@@ -26,6 +36,14 @@ def running_call() -> str | None:
     return frame.f_locals.get("tool_call_id") if frame else None
 
 
+def _running_agent_call() -> str | None:
+    """The same for a tool that the agent runs itself."""
+    for frame, _ in traceback.walk_stack(None):
+        if frame.f_code.co_name == "run_tool_execution_middleware":
+            return frame.f_locals.get("context", {}).get("tool_call_id") or None
+    return None
+
+
 class Turns:
     def __init__(self, watch: Watch, setup: HermesSetup) -> None:
         self._watch, self._setup = watch, setup
@@ -34,6 +52,19 @@ class Turns:
         AfterImport("model_tools", self._watch_calls)
         AfterImport("tools.registry", lambda _: around(need("tools.registry:ToolRegistry"), "dispatch", self._dispatch))
         AfterImport("run_agent", lambda _: around(need("run_agent:AIAgent"), "run_conversation", self._converse))
+        for tool, (module, _) in AGENT_TOOLS.items() if setup["dryResults"] else ():
+            AfterImport(module, functools.partial(self._keep_dry, tool), required=False)
+
+    def _keep_dry(self, tool: str, module: Any) -> None:
+        def run(original: Callback, *args: Any, **kwargs: Any) -> Any:
+            call = _running_agent_call()
+            if call is None or call not in self._setup["dryResults"]:
+                return original(*args, **kwargs)
+            report.executed(tool=tool, call=call)
+            return self._setup["dryResults"][call]
+
+        if hasattr(module, function := AGENT_TOOLS[tool][1]):
+            around(module, function, run)
 
     def _watch_calls(self, module: Any) -> None:
         need_parameter("model_tools:handle_function_call", "tool_call_id")

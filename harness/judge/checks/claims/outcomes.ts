@@ -1,11 +1,16 @@
 import type { Evidence } from "../../../model/evidence.ts";
 import type { ScriptCall } from "../../../model/script/dialogue.ts";
 import type { RecordedTrace } from "../delivery/trace.ts";
+import { wasAnswered, wasSteered } from "../interference/allowed.ts";
 import { callbacksOf, type RanTurn, ranTools } from "../views.ts";
 import { type Claim, equals, joinedById, recordCheck } from "./claim.ts";
 
-function trueStatus(call: ScriptCall, told: unknown, evidence: Evidence): string {
-  if (told === "blocked" && !ranTools(evidence).has(call.id)) return "blocked";
+function trueStatus(call: ScriptCall, dispatch: RecordedTrace["dispatch"], evidence: Evidence): string {
+  const told = dispatch?.values.status;
+  const ran = ranTools(evidence).has(call.id);
+  if (told === "blocked" && !ran) return "blocked";
+  const isPlugins = ran ? dispatch && wasSteered(evidence, call, dispatch.seq) : wasAnswered(evidence, call);
+  if (isPlugins && (told === "ok" || told === "error")) return told;
   return call.outcome === "unknown" || call.outcome === "malformed" ? "error" : call.outcome;
 }
 
@@ -40,7 +45,7 @@ function statusClaim(trace: RecordedTrace, evidence: Evidence): Claim | undefine
   if (kind === "subagent.stop") return childClaim(status, dispatch?.values.child_status, ran);
   if (kind !== "tool.end" || !record.mapping.fields.status) return undefined;
   // The script cannot know how the plugin's own tool ends, or a call that it did not make.
-  const truth = call && !call.item ? trueStatus(call, told, evidence) : (told as string | undefined);
+  const truth = call && !call.item ? trueStatus(call, dispatch, evidence) : (told as string | undefined);
   if (truth === undefined) return undefined;
   // A ledger with no word for an outcome may call it an error, and never a success.
   const words = Object.values(record.mapping.fields.status.values ?? {});

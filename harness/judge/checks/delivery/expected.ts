@@ -5,6 +5,7 @@ import type { ScriptCall, ScriptReply } from "../../../model/script/dialogue.ts"
 import type { ScriptEmit } from "../../../model/script/emit.ts";
 import { flatSteps } from "../../../model/script/script.ts";
 import type { EventKind } from "../../../model/vocabulary.ts";
+import { wasAnswered } from "../interference/allowed.ts";
 import { auxiliaryOf, type RanTurn, ranTools, turnsOf } from "../views.ts";
 import { emitEvents } from "./emitted.ts";
 import { type NestedCall, nestedCalls } from "./nested.ts";
@@ -51,6 +52,13 @@ const isServerError = ({ kind, httpStatus }: ScriptReply): boolean => kind === "
 
 const refusedCalls = ({ run }: Evidence): Set<unknown> =>
   new Set(eventsOf(run.history, "approval").flatMap(({ call, granted }) => (granted ? [] : call)));
+
+/** In a batch, Hermes tells of a call's end from inside the middleware, which may answer without going there. */
+const endsUnseen = (evidence: Evidence, call: ScriptCall): boolean =>
+  wasAnswered(evidence, call) &&
+  !eventsOf(evidence.run.history, "dispatch").some(
+    ({ hook, values }) => hook === "post_tool_call" && values.tool_call_id === call.id,
+  );
 
 export const expectedEvents = derived((evidence: Evidence): Expected[] => {
   const sessions = new Set<string>();
@@ -139,7 +147,7 @@ function turnEvents(evidence: Evidence, ran: RanTurn): Expected[] {
     for (const call of reply.calls) {
       const cause = refused.has(call.id) ? "refused-by-user" : CALL_CAUSES[call.outcome];
       const tool = { ...answered, id: call.id, call, wire: undefined, to: END, cause };
-      events.push({ ...tool, kind: "tool.start" }, { ...tool, kind: "tool.end" });
+      events.push({ ...tool, kind: "tool.start" }, { ...tool, kind: "tool.end", optional: endsUnseen(evidence, call) });
       const printed = ranTools(evidence).has(call.id) && !refused.has(call.id);
       if (call.tool === "terminal") events.push({ ...tool, kind: "terminal.output", optional: !printed });
     }

@@ -1,7 +1,8 @@
 import type { Recording } from "../../../model/evidence.ts";
 import type { Gap } from "../../../model/gap.ts";
 import { eventsOf } from "../../../model/history.ts";
-import { type Check, judged } from "../check.ts";
+import { type Check, judged, skipped } from "../check.ts";
+import { ALL_CHANGED, changedCalls, wasAnswered } from "../interference/allowed.ts";
 import { askedCalls, callbacksOf, endOf, ranCalls, stepsOf } from "../views.ts";
 
 /** More than this many at the end means one for each event, not a pool. */
@@ -25,8 +26,12 @@ export const recoversCheck: Check = {
       ({ step }) => step.kind === "hold" && step.hook === "pre_tool_call" && step.plugin !== "subject",
     );
     const back = eventsOf(run.history, "released").find(({ step }) => step === hung?.step.id);
-    const later = askedCalls(evidence).filter(({ call, seq }) => back && seq > back.seq && !call.guard && call.effect);
-    if (later.length === 0) return null;
+    const all = askedCalls(evidence).filter(({ call, seq }) => back && seq > back.seq && !call.guard && call.effect);
+    if (all.length === 0) return null;
+    const later = all.filter(
+      ({ call }) => !changedCalls(evidence, "pre_tool_call").has(call.id) && !wasAnswered(evidence, call),
+    );
+    if (later.length === 0) return skipped(ALL_CHANGED);
     const [ran, ranInControl] = [ranCalls(evidence, run), ranCalls(evidence, control)];
     const trigger = { on: "pre_tool_call", cause: "after-timeout" };
     const gaps = later

@@ -3,6 +3,7 @@ import type { Evidence } from "../../../model/evidence.ts";
 import { CONTEXT_METHODS } from "../../../model/hermes.ts";
 import { eventsOf } from "../../../model/history.ts";
 import type { ScriptCall } from "../../../model/script/dialogue.ts";
+import { nestsCalls } from "../../../model/script/nested.ts";
 import { scriptCalls } from "../../../model/script/script.ts";
 import { type OwnCall, ownCallsOf } from "../inventory/calls.ts";
 import { callbacksOf, endOf, ranTools, registrationsOf } from "../views.ts";
@@ -32,6 +33,26 @@ export const afterBlocks = derived((evidence: Evidence): Set<string> => {
   });
   return new Set(later.map(({ call }) => call.id));
 });
+
+/** The calls that the plugin changed from one hook, as it may. */
+export const changedCalls = (evidence: Evidence, hook: string): Set<unknown> =>
+  new Set(
+    allowedChanges(evidence).flatMap(({ dispatch }) => (dispatch.hook === hook ? dispatch.values.tool_call_id : [])),
+  );
+
+/** Whether the plugin's middleware answered a call in place of the tool, as it may. */
+export const wasAnswered = (evidence: Evidence, { id }: ScriptCall): boolean =>
+  !ranTools(evidence).has(id) && changedCalls(evidence, "tool_execution").has(id);
+
+/** Whether an allowed change, made before `seq`, may have decided how a call ended: one to it, or to a call of its script's. */
+export function wasSteered(evidence: Evidence, call: ScriptCall, seq: number): boolean {
+  const touches = ({ tool_call_id: id, tool_name: tool }: Record<string, unknown>): boolean =>
+    id ? id === call.id : tool !== undefined && nestsCalls(call);
+  return (
+    afterBlocks(evidence).has(call.id) ||
+    allowedChanges(evidence).some(({ dispatch }) => dispatch.seq < seq && touches(dispatch.values))
+  );
+}
 
 /** The turns that ended because the provider refused a request, which inventory.requests reports. */
 export const refusedTurns = derived(

@@ -32,6 +32,13 @@ function judgeCallbacks(
   );
 }
 
+/** Offers the contract's line that would allow each change. */
+function allowable(observation: Observation | null): Observation | null {
+  if (observation?.outcome !== "judged") return observation;
+  const gaps = observation.gaps.map((gap) => ({ ...gap, declare: { allow: { changes: [gap.on] } } }));
+  return { ...observation, gaps };
+}
+
 export function callbacksThatWrote({ run }: Evidence): Map<string | undefined, string> {
   const writes = eventsOf(run.history, "access").filter(
     ({ action, target }) => action === "write" && !target.includes("__pycache__"),
@@ -87,7 +94,7 @@ export const returnsCheck: Check = {
         mayBlockScript(evidence, callback)
       );
     };
-    return judgeCallbacks(evidence, "no callback returned a directive", directive, allowed);
+    return allowable(judgeCallbacks(evidence, "no callback returned a directive", directive, allowed));
   },
 };
 
@@ -98,12 +105,14 @@ export const argumentsCheck: Check = {
   remedy:
     "Copy an argument before you change it. If the plugin is meant to do this, list the hook under `allow.changes`.",
   observe: (evidence) =>
-    judgeCallbacks(
-      evidence,
-      "no callback changed its arguments",
-      ({ dispatch: { hook }, leave }) =>
-        Boolean(leave?.mutated.length) && `${hook} changed ${leave?.mutated.join(", ")}`,
-      ({ dispatch: { hook } }) => evidence.contract.allow.changes.includes(hook),
+    allowable(
+      judgeCallbacks(
+        evidence,
+        "no callback changed its arguments",
+        ({ dispatch: { hook }, leave }) =>
+          Boolean(leave?.mutated.length) && `${hook} changed ${leave?.mutated.join(", ")}`,
+        ({ dispatch: { hook } }) => evidence.contract.allow.changes.includes(hook),
+      ),
     ),
 };
 

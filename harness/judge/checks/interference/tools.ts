@@ -58,6 +58,8 @@ export const toolsCheck: Check = {
         !(tool === "terminal" && excused.has("transform_terminal_output")),
     );
     if (compared.length === 0 || changedMessages(evidence)) return skipped(ALL_CHANGED);
+    // A result is known only as the next request has it.
+    const rewritesRequests = excused.has("llm_request") || excused.has("llm_execution");
     const asked = new Map(askedCalls(evidence).map(({ call, seq }) => [call.id, [seq]]));
     const gaps = compared.flatMap(({ call: { id, tool, outcome, effect } }): Gap[] => {
       const gap = (seen: string): Gap[] => [
@@ -68,7 +70,7 @@ export const toolsCheck: Check = {
       const [written, usuallyWritten] = [effectIn(run, effect), effectIn(control, effect)];
       if (written !== usuallyWritten) return gap(`${tool} wrote ${difference(written, usuallyWritten)}`);
       // What an interrupted command says depends on how far it had come.
-      if (outcome === "cancelled") return [];
+      if (outcome === "cancelled" || rewritesRequests) return [];
       const result = normalise(withoutOwnTools(results.get(id) ?? "", run), run);
       const usual = normalise(withoutOwnTools(controlResults.get(id) ?? "", run), control);
       return result === usual ? [] : gap(`${tool} gave ${difference(result, usual)}`);
@@ -77,6 +79,7 @@ export const toolsCheck: Check = {
       ({ id, hook }) => hook === "pre_tool_call" && overlapped(evidence).has(id),
     );
     const exercised = [{ on: "tool" }, ...(overlap ? [{ on: "tool", cause: "overlap" }] : [])];
-    return judged("every tool behaved as in the control", exercised, gaps);
+    const summary = rewritesRequests ? "ran and wrote" : "behaved";
+    return judged(`every tool ${summary} as in the control`, exercised, gaps);
   },
 };

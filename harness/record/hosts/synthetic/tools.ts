@@ -98,7 +98,7 @@ export class Batch {
     const { agent } = this;
     const { scheduler, context } = agent.runtime;
     const slots = this.#slotsOf(call);
-    if (call.tool === "delegate_task") await this.delegate(call);
+    if (call.tool === "delegate_task" && !call.dry) await this.delegate(call);
     if (AGENT_TOOLS.includes(call.tool) && !call.dry) return this.#report(call, this.#outcomeOf(call, call.result));
 
     await scheduler.run(async () => context.journal.add({ type: "executed", tool: call.tool, call: call.id }));
