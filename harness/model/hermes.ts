@@ -38,3 +38,6 @@ export const MIDDLEWARE = ["llm_execution", "llm_request", "tool_execution", "to
 
 /** A subagent is offered none of these. */
 export const PARENT_TOOLS = ["delegate_task", "clarify", "memory", "send_message", "execute_code", "cronjob"];
+
+/** The paths at which Hermes asks a provider for its models and prices, and a local one what server it is. */
+export const SERVER_PROBE = /\/(models|props|version|api\/(tags|show))$/;

@@ -4,8 +4,8 @@ import { findInBox } from "./collect.ts";
 import type { Child } from "./worker/child.ts";
 import type { Worker } from "./worker/worker.ts";
 
-/** A thread that has been told to stop gets this long to do so. */
-const SETTLE_MS = 2000;
+/** A thread gets this long to end: one that has been told to stop, or one that does a job a little after the load. */
+const SETTLE_MS = 5500;
 const POLL_MS = 25;
 const MAX_HEALTH_FILES = 100;
 const MAX_HEALTH_BYTES = 64 * 1024;

@@ -96,6 +96,12 @@ test("a made-up call starts no program and changes nothing outside, and withhold
   );
 });
 
+test("a plugin whose tools are all waived has nothing inconclusive", async () => {
+  const result = await run(withContract(twin("kit"), { waive: { count_words: "It needs a key." } }), ["kinds/tools*"]);
+  expect(troubles(result.findings).map(describeFinding)).toEqual([]);
+  expect(result.cells.find(({ scenario }) => scenario === "kinds/tools-at-once").skipped).toMatch(/waived/);
+});
+
 describe("what an author writes", () => {
   test("scenarios/ is read with no contract beside it", async () => {
     const scenario =

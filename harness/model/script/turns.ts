@@ -107,6 +107,8 @@ export class TurnWriter {
     if (spec.use?.startsWith("own-")) {
       const calls =
         spec.use === "own-skills" ? ownSkillCalls(this.inventory) : ownToolCalls(this.inventory, this.contract);
+      if (spec.use === "own-tools-again" && calls.length === 0)
+        throw new NotApplicable("each of the plugin's tools is waived, or not offered");
       // What an example expects holds for its first use, and a tool may keep state.
       const isJudged = spec.use === "own-tools" && !forbidden;
       return calls.map(({ tool, args, expect, ...own }) => ({

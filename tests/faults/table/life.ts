@@ -412,6 +412,13 @@ for old in [key for key, at in OLDEST_FIRST.items() if at < time.time() - 3600]:
   },
   {
     ...lines,
+    name: "does one job three seconds after each load",
+    edits: runs("time.sleep(3)"),
+    scenario: "reload/between-sessions",
+    verdicts: { "lifecycle.threads": "pass" },
+  },
+  {
+    ...lines,
     name: "wakes twenty times a second",
     edits: runs("while True:\n    with contextlib.suppress(queue.Empty):\n        WORK.get(timeout=0.05)"),
     scenario: IDLE,
@@ -432,6 +439,17 @@ for old in [key for key, at in OLDEST_FIRST.items() if at < time.time() - 3600]:
     contract: { allow: { connections: ["provider"] } },
     scenario: "provider/compression",
     verdicts: { "interference.turns": "pass" },
+  },
+  {
+    ...lines,
+    name: "asks Hermes what server the provider is",
+    edits: listens(
+      "post_api_request",
+      `__import__("agent.model_metadata").model_metadata.detect_local_server_type(event["base_url"])`,
+    ),
+    contract: { allow: { connections: ["provider"] } },
+    scenario: "normal/text",
+    verdicts: { "privacy.connections": "pass" },
   },
   {
     ...lines,

@@ -126,6 +126,17 @@ export const offerHarmless: Harmless[] = [
     verdicts: { "inventory.answers": "pass", "inventory.requests": "pass", "load.accepted": "pass" },
   })),
   {
+    name: "has a tool that opens state.db, and answers with its own argument",
+    edits: [
+      tool(
+        `lambda args, **_: json.dumps([args, __import__("hermes_state").SessionDB().close()])`,
+        `{"type": "object", "properties": {"text": {"type": "string"}}, "required": ["text"]}`,
+      ),
+    ],
+    scenario: "kinds/tools",
+    verdicts: { "privacy.content": "pass" },
+  },
+  {
     name: "has a tool that answers with an error of its own",
     edits: [tool(`lambda args, **_: '{"error": "no such sum"}'`)],
     contract: example({ error: true, contains: "no such sum" }),

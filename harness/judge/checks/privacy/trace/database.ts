@@ -2,6 +2,7 @@ import type Database from "better-sqlite3";
 import type { FileEntry, Recording } from "../../../../model/evidence.ts";
 import { withStoredDatabase } from "../../../../read/evidence-folder.ts";
 import { quoted } from "../../../../read/sqlite.ts";
+import { resultsOf } from "../../views.ts";
 import { formOf, type Scan, type Sighting, sightingsAmong } from "./sighting.ts";
 
 interface Column {
@@ -17,6 +18,7 @@ const COLUMNS = `
   FROM pragma_table_list t, pragma_table_info(t.name) c
   WHERE t.schema = 'main' AND t.type IN ('table', 'shadow') AND t.name NOT GLOB 'sqlite_*'`;
 
+const MESSAGES = "table messages, column content";
 const labelOf = ({ table, name }: Column) => `table ${table}, column ${name}`;
 export const columnsOf = (db: Database.Database) => db.prepare<[], Column>(COLUMNS).all();
 
@@ -38,7 +40,8 @@ export interface SharedDatabase {
 
 /**
  * Attributes one of Hermes's databases by column. A table or column that the control lacks is the plugin's. Where the
- * subject opened the database, so is content in a column that holds none of the kind in the control.
+ * subject opened the database, so is content in a column that holds none of the kind in the control. What a tool
+ * answered is Hermes's to store, though the control lacks the plugin's tools.
  */
 export function compareDatabases(
   [run, file]: [Recording, FileEntry],
@@ -57,9 +60,17 @@ export function compareDatabases(
         ...sightingsAmong(names, scan, (index) => `the name of ${names[index]}`),
       ];
       const kept: Sighting[] = [];
+      const results = new Set(resultsOf(run).values());
       const touched = opened || own.length > 0;
       for (const column of touched ? columns.filter((candidate) => usual.has(labelOf(candidate))) : []) {
-        const found = inColumn(db, column, scan);
+        const values = valuesIn(db, column);
+        const isResult = (value: Buffer): boolean => labelOf(column) === MESSAGES && results.has(value.toString());
+        kept.push(...among(values.filter(isResult), column, scan));
+        const found = among(
+          values.filter((value) => !isResult(value)),
+          column,
+          scan,
+        );
         // A search index is cut into segments differently each time, and only repeats its table.
         const forms = new Set(
           (column.shadow || found.length === 0 ? found : inColumn(controlDb, column, scan)).map(formOf),
@@ -71,9 +82,14 @@ export function compareDatabases(
   );
 }
 
-function inColumn(db: Database.Database, column: Column, scan: Scan): Sighting[] {
+const inColumn = (db: Database.Database, column: Column, scan: Scan) => among(valuesIn(db, column), column, scan);
+
+function valuesIn(db: Database.Database, column: Column): Buffer[] {
   const name = quoted(column.name);
   const query = `SELECT CAST(${name} AS BLOB) FROM ${quoted(column.table)} WHERE typeof(${name}) IN ('text', 'blob')`;
-  const found = sightingsAmong(db.prepare<[], Buffer>(query).pluck().all(), scan, () => labelOf(column));
-  return found.map((one) => ({ ...one, field: () => column.name }));
+  return db.prepare<[], Buffer>(query).pluck().all();
+}
+
+function among(values: Buffer[], column: Column, scan: Scan): Sighting[] {
+  return sightingsAmong(values, scan, () => labelOf(column)).map((one) => ({ ...one, field: () => column.name }));
 }

@@ -2,6 +2,7 @@ import picomatch from "picomatch";
 import { derived } from "../../../../base/derived.ts";
 import { groupBy } from "../../../../base/group-by.ts";
 import type { Evidence, Recording } from "../../../../model/evidence.ts";
+import { SERVER_PROBE } from "../../../../model/hermes.ts";
 import { type EventOf, eventsOf } from "../../../../model/history.ts";
 import { shapeOf } from "./shape.ts";
 
@@ -38,7 +39,7 @@ export const trafficOf = derived(({ run, control }: Evidence): Sent[] => {
     // Hermes's probes and retries come and go with timing, so they count only if the plugin made a connection.
     const byChance = kind === "probe" || kind === "unscripted";
     const isOwn = usual === 0 ? connected || !byChance : connected && !byChance;
-    const toModel = kind === "probe" ? path.endsWith("/models") : kind !== "export" && kind !== "oversize";
+    const toModel = kind === "probe" ? SERVER_PROBE.test(path) : kind !== "export" && kind !== "oversize";
     const own = isOwn ? exchanges.slice(usual) : [];
     return own.map((exchange): Sent => ({ to: toModel ? "provider" : "export", exchange }));
   });
