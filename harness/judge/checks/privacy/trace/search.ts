@@ -1,7 +1,7 @@
 import { derived } from "../../../../base/derived.ts";
 import { distinct, groupBy } from "../../../../base/group-by.ts";
 import type { Evidence } from "../../../../model/evidence.ts";
-import { eventsOf } from "../../../../model/history.ts";
+import { type EventOf, eventsOf } from "../../../../model/history.ts";
 import type { Canary } from "../../../../model/script/canary.ts";
 import { createScanner } from "../scan/scanner.ts";
 import { copiesOf, searchCopies } from "./copies.ts";
@@ -131,14 +131,26 @@ function searchTraffic(evidence: Evidence, tally: Tally): void {
   }
 }
 
+const WEB_PORT = /:(80|443|8000|8080|8443)$/;
+const CUT_OFF_MS = 1000;
+
+/** A thread's request that the end of the process overtook sent nothing, like one that had not yet begun. */
+function wasCutOff({ run }: Evidence, { target, enter, process, atMs }: EventOf<"connect">): boolean {
+  const exit = eventsOf(run.history, "exit").find((each) => each.process === process);
+  return WEB_PORT.test(target) && !enter && exit !== undefined && exit.atMs - atMs < CUT_OFF_MS;
+}
+
 /** What a plugin would have sent to an allowed host is known only if the harness could answer for that. */
 function noteUnanswered(evidence: Evidence, tally: Tally): void {
   const isAllowed = connectionsAllowed(evidence);
   const sent = groupBy(trafficOf(evidence), ({ to }) => to);
   const datagrams = new Set(copiesOf(evidence).map(({ target }) => target));
-  for (const { target, bySubject, refused } of eventsOf(evidence.run.history, "connect")) {
+  for (const connect of eventsOf(evidence.run.history, "connect")) {
+    const { target, bySubject, refused } = connect;
     if (!bySubject || target === "harness" || !isAllowed(target)) continue;
-    const speaksHttp = sent.get(target)?.every(({ exchange }) => exchange.method) ?? datagrams.has(target);
+    const speaksHttp =
+      sent.get(target)?.every(({ exchange }) => exchange.method) ??
+      (datagrams.has(target) || wasCutOff(evidence, connect));
     if (refused) tally.miss(target, "the harness could not answer in its place");
     else if (!speaksHttp) tally.miss(target, "the harness answers HTTP/1.1 alone, and the plugin spoke something else");
   }
