@@ -1,12 +1,13 @@
 import { dirname, join } from "node:path";
 import { afterAll, describe, expect, test } from "vitest";
+import { runSuite } from "../../harness/index.ts";
 import { libraryFolder } from "../../harness/install/distributions.ts";
 import type { Recording } from "../../harness/model/evidence.ts";
 import { eventsOf } from "../../harness/model/history.ts";
 import { describeFinding, judge, REAL_PIN, Rig, troubles } from "../faults/rig.ts";
 import { folders } from "../pins/fixtures.ts";
 import { hermesPython } from "../support/hermes-python.ts";
-import { twin } from "./twins.ts";
+import { twin, withContract } from "./twins.ts";
 
 const folder = folders();
 const rig = new Rig();
@@ -21,6 +22,14 @@ describe.concurrent("a memory provider", () => {
     expect(troubles(judge(evidence)).map(describeFinding)).toEqual([]);
     const [told, , asked] = evidence.script.turns;
     expect(eventsOf(evidence.run.history, "wire").find(({ turn }) => turn === asked.id).body).toContain(told.prompt);
+  });
+
+  test("that has a dependency is not asked to load in a profile that lacks it", async () => {
+    const contract = { plugin: { dependencies: ["iniconfig==2.0.0"] }, allow: { content: ["prompt", "reply"] } };
+    const plugin = folder(withContract(twin("notes"), contract));
+    const { findings } = await runSuite({ plugin, pins: [REAL_PIN], scenarios: ["profiles/only-*"], out: folder() });
+    expect(troubles(findings).map(describeFinding)).toEqual([]);
+    expect(findings).toContainEqual(expect.objectContaining({ check: "load.loads", verdict: "pass" }));
   });
 
   test("fails if one of Hermes's own has its name", async () => {
@@ -109,6 +118,32 @@ describe.concurrent("a context engine", () => {
     const evidence = await record("kinds/context-engine", "recent");
     expect(troubles(judge(evidence)).map(describeFinding)).toEqual([]);
     expect(eventsOf(evidence.run.history, "wire").at(-1).body).toContain("Earlier turns are left out.");
+  });
+
+  test("that extends Hermes's own is shown the line at which a private method failed", async () => {
+    const code = `from agent.context_compressor import ContextCompressor
+
+
+class Pruner(ContextCompressor):
+    name = "pruner"
+
+    def _prune_old_tool_results(self, *args, **options):
+        return super()._prune_old_tool_results(*args, 1, 2, 3, **options)
+
+
+def register(ctx):
+    ctx.register_context_engine(Pruner("certify-model", config_context_length=200_000, quiet_mode=True))
+`;
+    const plugin = folder({ "plugin.yaml": "name: pruner\n", "__init__.py": code });
+    const { problems } = await runSuite({
+      plugin,
+      pins: [REAL_PIN],
+      scenarios: ["kinds/context-engine"],
+      out: folder(),
+    });
+    expect(problems).toMatchObject([
+      { check: "interference.completes", sites: [{ kind: "raised", frames: [{ file: "__init__.py", line: 8 }] }] },
+    ]);
   });
 
   test.each([

@@ -10,7 +10,7 @@ import traceback
 from collections.abc import Callable, Iterator
 from typing import Optional
 
-from . import channel, commands
+from . import channel, commands, own_code
 from .commands import Request
 from .protocol import child
 
@@ -33,6 +33,8 @@ def obey(request: Request) -> None:
         place = traceback.extract_tb(error.__traceback__)[-1]
         if place.filename.startswith(DRIVER) and isinstance(error, (TypeError, AttributeError, LookupError)):
             child.misfit(what=f"{commands.error_text(error)}, in {place.name}()")
+        elif frames := own_code.frames_of_error(error):
+            child.uncaught(error=commands.error_text(error), frames=frames)
         reply = {"error": commands.error_text(error)}
     if request["id"] is not None:
         channel.reply({"reply": request["id"], **reply})

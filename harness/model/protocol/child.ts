@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { frames } from "./callbacks.ts";
 import { anyMap, command, named, type Topic, text, textMap, texts } from "./define.ts";
 
 const setup = named("Setup", {
@@ -59,5 +60,7 @@ export const child = {
     farewell: {},
     /** The driver does not fit this Hermes. Nothing in the scenario can be judged. */
     misfit: { what: text },
+    /** An error that passed through the plugin's code ended a step. */
+    uncaught: { error: text, frames },
   },
 } satisfies Topic;

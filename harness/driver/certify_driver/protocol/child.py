@@ -41,6 +41,12 @@ class SyntheticSetup(TypedDict):
     configs: dict[str, Any]
 
 
+class Frame(TypedDict):
+    file: str
+    line: int
+    name: str
+
+
 class Commands(Protocol):
     def start_hermes(self, *, setup: Setup, hermes: HermesSetup) -> None: ...
     def start_synthetic(self, *, setup: Setup, synthetic: SyntheticSetup) -> None: ...
@@ -59,3 +65,7 @@ def farewell() -> None:
 
 def misfit(*, what: str) -> None:
     channel.report("misfit", {"what": what}, {})
+
+
+def uncaught(*, error: str, frames: list[Frame]) -> None:
+    channel.report("uncaught", {"error": error, "frames": frames}, {})

@@ -7,6 +7,8 @@ import { stoppedEarly } from "../host/script.ts";
 import { nameOfCall, ownCallsOf } from "../inventory/calls.ts";
 import { callbacksOf, placesOf, SUBJECT } from "../views.ts";
 
+const UNCAUGHT = "Hermes does not catch this error, and the session ends with it. Fix it.";
+
 type Place = Pick<Gap, "on" | "events" | "remedy"> & { where: string };
 
 /** Where the plugin's code was running when the scenario stopped, if it was. */
@@ -25,14 +27,15 @@ function lastSeen(evidence: Evidence, hung: boolean): Place | undefined {
     raised ? end?.errors && end.detail === raised.detail : !end,
   );
   if (call) {
-    const advice = raised ? "Hermes does not catch this error, and the session ends with it. Fix it." : remedy;
     return {
       on: labelOf(call.call),
       where: `in ${nameOfCall(call.call)}`,
       events: placesOf(call.call, call.end),
-      remedy: advice,
+      remedy: raised ? UNCAUGHT : remedy,
     };
   }
+  const uncaught = eventsOf(history, "uncaught").find(({ error }) => error === raised?.detail);
+  if (uncaught) return { on: "process", where: "in the plugin's code", events: [uncaught.seq], remedy: UNCAUGHT };
   const last = history.findLast(
     (event) => (event.type === "loading" || event.type === "load") && event.plugin === SUBJECT,
   );

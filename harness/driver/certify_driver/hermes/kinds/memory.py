@@ -110,8 +110,9 @@ class Memory:
         return provider
 
     def _is_installed(self, name: str) -> bool:
-        """A scenario selects the provider in every profile, also in one that does not have it."""
-        return Path(self._host.home(), "plugins", name).exists() or self._host.setup["packagesDir"] is not None
+        """A scenario selects the provider in every profile, also in one that lacks its folder. A package is in all."""
+        homes = [home for home in self._host.homes.values() if Path(home, "plugins", name).exists()]
+        return self._host.home() in homes if homes else self._host.setup["packagesDir"] is not None
 
     def _is_shadowed(self, name: str) -> bool:
         """A provider that ships with Hermes comes first."""
