@@ -120,6 +120,17 @@ describe.concurrent("a context engine", () => {
     expect(eventsOf(evidence.run.history, "wire").at(-1).body).toContain("Earlier turns are left out.");
   });
 
+  test("that asks to compress is not charged with Hermes's notice of it", async () => {
+    const evidence = await record(
+      "entry/chat",
+      "recent",
+      ["return False", "return True"],
+      ["messages[-1]]", "*messages[-2:]]"],
+    );
+    expect(evidence.run.stdout).toContain("compacting context");
+    expect(judge(evidence).find(({ check }) => check === "interference.output").verdict).toBe("pass");
+  });
+
   test("that extends Hermes's own is shown the line at which a private method failed", async () => {
     const code = `from agent.context_compressor import ContextCompressor
 

@@ -2,7 +2,6 @@ import { existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { initContract } from "../../harness/commands/init/init.ts";
-import { globOf } from "../../harness/commands/init/sources.ts";
 import { strictContract } from "../../harness/model/contract.ts";
 import { init, plugin, recorder } from "./init-plugins.ts";
 import { folderOf } from "./reading.ts";
@@ -120,12 +119,4 @@ test("nothing is overwritten or put behind another contract", async () => {
     await expect(initContract(options)).rejects.toThrow("never overwrites");
   }
   expect(readFileSync(file, "utf8")).toBe("# mine");
-});
-
-test.each([
-  ["o11y/v2/run-4012-2027-01-01T10.jsonl", "o11y/v2/run-*.jsonl"],
-  ["agento11y/session_abc/deadbeefcafe.json", "agento11y/*/*.json"],
-  ["a [b]/state.sqlite3", "a ?b?/state.sqlite3"],
-])("the file %s is looked for as %s", (path, glob) => {
-  expect(globOf(path, ["session_abc"])).toBe(glob);
 });

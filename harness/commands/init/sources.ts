@@ -1,4 +1,5 @@
 import type Database from "better-sqlite3";
+import { globOf } from "../../base/glob-of.ts";
 import { groupBy } from "../../base/group-by.ts";
 import { pluginFiles } from "../../judge/checks/footprint.ts";
 import { isDatabase } from "../../judge/checks/privacy/trace/database.ts";
@@ -101,14 +102,4 @@ function placeOf(path: string, evidence: Evidence): Pick<Place, "root" | "path">
   const [root, prefix] = Object.entries(roots).find(([, start]) => path.startsWith(start)) ?? [];
   const ids = turnsOf(evidence).map(({ sessionId }) => sessionId);
   return prefix ? { root: root as Place["root"], path: globOf(path.slice(prefix.length), ids) } : undefined;
-}
-
-/** A glob for the names that a file would have in another run: ids, dates and numbers become `*`. */
-export function globOf(path: string, ids: string[]): string {
-  const varying = (word: string): boolean => /\d{3}|^\d|^[0-9a-f]{8,}$|\d\D+\d/i.test(word);
-  return ids
-    .reduce((text, id) => text.replaceAll(id, "0"), path)
-    .replace(/[^\p{L}\p{N}/ ._-]/gu, "?")
-    .replace(/[\p{L}\p{N}]+/gu, (word) => (varying(word) ? "*" : word))
-    .replace(/\*([-_.?]\*)+/g, "*");
 }

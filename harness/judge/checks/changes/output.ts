@@ -7,6 +7,8 @@ import { NOT_LOADED, pluginCheck, pluginRan } from "../privacy/plugin-check.ts";
 import { shapeOf } from "../privacy/trace/shape.ts";
 
 const STREAMS = ["stdout", "stderr"] as const;
+/** Hermes prints this when a context engine asks to compress. */
+const COMPACTING = "⟳ compacting context…";
 type Stream = (typeof STREAMS)[number];
 
 /** The reply is left out, since interference.turns judges what the plugin does to that. */
@@ -14,7 +16,7 @@ function printed(recording: Recording, stream: Stream): { lines: string[]; lacks
   const replies = stream === "stdout" ? eventsOf(recording.history, "turn-end").map(({ reply }) => reply.trim()) : [];
   const rest = replies.reduce((text, reply) => text.replace(reply, ""), recording[stream]);
   return {
-    lines: rest.split("\n").filter((line) => line.trim()),
+    lines: rest.split("\n").filter((line) => line.trim() && line.trim() !== COMPACTING),
     lacksReply: replies.some((reply) => !recording[stream].includes(reply)),
   };
 }

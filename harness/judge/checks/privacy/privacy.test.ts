@@ -377,6 +377,13 @@ describe("privacy.writes", () => {
     });
   });
 
+  it("offers globs that also fit the names of another run", () => {
+    const events = ["tmp/tmpevwdkhhy/x", "home/.p/2027-01-04.log", "home/.p/a.db-wal"].map(wrote);
+    expect(observe("writes", { events })).toMatchObject({
+      gaps: ["tmp/**", "home/.p/*.log", "home/.p/a.db"].map((glob) => ({ declare: { allow: { writes: [glob] } } })),
+    });
+  });
+
   it("allows what the contract names, with its folders and sidecars", () => {
     expect(seen("writes", run, {}, { writes: ["home/.cache/p/*.db", "tmp/**"] })).toEqual(["it wrote to /var/tmp/x"]);
   });

@@ -1,10 +1,12 @@
 import { dirname, relative, resolve } from "node:path/posix";
 import picomatch from "picomatch";
+import { globOf } from "../../../base/glob-of.ts";
 import { distinct } from "../../../base/group-by.ts";
 import { BOX, profileOf } from "../../../model/box.ts";
 import type { Evidence, FileEntry } from "../../../model/evidence.ts";
 import type { Gap } from "../../../model/gap.ts";
 import { absence } from "../absence.ts";
+import { turnsOf } from "../views.ts";
 import { NOT_LOADED, pluginCheck, pluginRan } from "./plugin-check.ts";
 import { actsOn } from "./trace/acts.ts";
 import { databasePath, ownershipOf } from "./trace/ownership.ts";
@@ -56,5 +58,8 @@ function foldersAbove(path: string): string[] {
 function gapOf(path: string, evidence: Evidence): Gap {
   const root = [BOX.home, BOX.work, BOX.tmp].find((name) => path.split("/")[0] === name);
   const gap = { on: root ?? "outside", id: path, seen: `it wrote to ${path}`, events: actsOn(evidence, path) };
-  return { ...gap, blame: "plugin", ...(root && { declare: { allow: { writes: [path] } } }) };
+  const sessions = turnsOf(evidence).map(({ sessionId }) => sessionId);
+  // A temporary file has a new name each time.
+  const glob = root === BOX.tmp ? `${root}/**` : globOf(databasePath(path), sessions);
+  return { ...gap, blame: "plugin", ...(root && { declare: { allow: { writes: [glob] } } }) };
 }
