@@ -1,9 +1,11 @@
 import { afterAll, describe, expect, test } from "vitest";
 import { CHECKS, RUN_CHECKS } from "../../harness/judge/checks/index.ts";
+import { eventsOf } from "../../harness/model/history.ts";
 import { expectDiagnosis, expectHermesDiagnosis } from "./diagnosis.ts";
 import { describeFinding, judge, Rig, troubles } from "./rig.ts";
 import { FAULTS, HARMLESS, HERMES_FAULTS } from "./table/index.ts";
 import { LIMITATION_FAULTS } from "./table/limitations.ts";
+import { atLoad } from "./variation.ts";
 
 const rig = new Rig();
 afterAll(() => rig.close());
@@ -52,6 +54,13 @@ test("nobody is blamed for a process that runs out of time in a callback that ha
   expect(troubles(judge({ ...evidence, run }))).toMatchObject([
     { check: "interference.completes", verdict: "inconclusive", blame: "harness" },
   ]);
+});
+
+test("a script's call has a dispatch of its own, inside the middleware around the script", async () => {
+  const edits = [atLoad(`ctx.register_middleware("tool_execution", lambda next_call, args, **_: next_call(args))`)];
+  const { run } = await rig.record("life/nested", undefined, { plugin: "lines", edits });
+  const executions = eventsOf(run.history, "dispatch").filter(({ hook }) => hook === "tool_execution");
+  expect(executions.map(({ values }) => values.tool_name)).toEqual(["execute_code", "read_file", "write_file"]);
 });
 
 describe.concurrent("Hermes is blamed", () => {

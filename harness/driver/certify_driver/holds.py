@@ -12,9 +12,9 @@ _armed: dict[str, dict[str, Any]] = {}
 _gates: dict[str, threading.Event] = {}
 
 
-def arm(*, step: str, hook: str, plugin: str, at: str, call: str | None = None) -> None:
+def arm(*, step: str, hook: str, plugin: str, at: str, blocked: bool, call: str | None = None) -> None:
     with _lock:
-        _armed[step] = {"hook": hook, "plugin": plugin, "at": at, "call": call}
+        _armed[step] = {"hook": hook, "plugin": plugin, "at": at, "call": call, "blocked": blocked}
         _gates[step] = threading.Event()
 
 
@@ -25,7 +25,9 @@ def release(*, step: str) -> None:
         _gates.pop(step).set()
 
 
-def reach(at: str, hook: str, plugin: str | None, call: object = None, dispatch: str | None = None) -> None:
+def reach(
+    at: str, hook: str, plugin: str | None, call: object = None, dispatch: str | None = None, is_blocked: bool = False
+) -> None:
     if not _armed:
         return
     with _lock:
@@ -34,6 +36,7 @@ def reach(at: str, hook: str, plugin: str | None, call: object = None, dispatch:
                 (hold["at"], hold["hook"]) == (at, hook)
                 and plugin in (None, hold["plugin"])
                 and hold["call"] in (None, call)
+                and (hold["blocked"] or not is_blocked)
             ):
                 del _armed[step]
                 gate = _gates[step]

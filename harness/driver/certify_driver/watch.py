@@ -33,6 +33,7 @@ class Dispatch:
     hook: str
     texts: dict[str, str]
     call: object
+    is_blocked: bool
 
 
 current_dispatch: contextvars.ContextVar[Dispatch | None] = contextvars.ContextVar("dispatch", default=None)
@@ -57,6 +58,11 @@ def _is_echo(result: object, dispatch: Dispatch) -> bool:
         given = [name for name in ("request", "args") if name in result]
         return all(payloads.text_of(result[name]) == dispatch.texts.get(name) for name in given)
     return isinstance(result, str) and dispatch.hook.startswith("transform_") and result in dispatch.texts.values()
+
+
+def _is_inner_call(dispatch: Dispatch, kwargs: dict[str, Any]) -> bool:
+    """A subagent's or a script's call inherits the context of the middleware around the call that started it."""
+    return dispatch.hook == "tool_execution" and kwargs.get("tool_call_id", dispatch.call) not in (dispatch.call,)
 
 
 class Parameters(NamedTuple):
@@ -124,7 +130,9 @@ class Watch:
     def begin(self, hook: str, payload: dict[str, Any], callbacks: Iterable[object]) -> Dispatch:
         texts = {name: payloads.text_of(value) for name, value in payload.items() if name != "next_call"}
         lines.flush()
-        dispatch = Dispatch(self._new_id(), hook, texts, payload.get("tool_call_id"))
+        dispatch = Dispatch(
+            self._new_id(), hook, texts, payload.get("tool_call_id"), payload.get("status") == "blocked"
+        )
         report.dispatch(
             id=dispatch.id,
             hook=hook,
@@ -138,7 +146,7 @@ class Watch:
     @contextlib.contextmanager
     def dispatching(self, hook: str, payload: dict[str, Any], callbacks: Iterable[object]) -> Iterator[None]:
         dispatch = self.begin(hook, payload, callbacks)
-        holds.reach("dispatch", hook, None, dispatch.call, dispatch.id)
+        holds.reach("dispatch", hook, None, dispatch.call, dispatch.id, dispatch.is_blocked)
         token = current_dispatch.set(dispatch)
         try:
             yield
@@ -178,7 +186,7 @@ class Watch:
             if args:  # No dispatcher calls it so.
                 return callback(*args, **kwargs)
             dispatch = current_dispatch.get()
-            if dispatch is not None and dispatch.hook == hook:
+            if dispatch is not None and dispatch.hook == hook and not _is_inner_call(dispatch, kwargs):
                 return self._call(plugin, callback, dispatch, kwargs)
             with self.dispatching(hook, kwargs, [wrapper]):  # Hermes calls execution middleware directly.
                 return wrapper(**kwargs)
@@ -226,7 +234,7 @@ class Watch:
         elif outcome == "awaitable" or seen is downstream.outcome or _is_echo(seen, dispatch):
             seen = None
         lines.flush()
-        holds.reach("callback", dispatch.hook, plugin, dispatch.call, dispatch.id)
+        holds.reach("callback", dispatch.hook, plugin, dispatch.call, dispatch.id, dispatch.is_blocked)
         report.leave(
             enter=enter,
             outcome=outcome,

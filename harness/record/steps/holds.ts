@@ -32,7 +32,8 @@ export class Hold {
       host.release(id);
     };
     this.reached = journal.first((event) => event.type === "held" && event.step === id, journal.history.length);
-    child.tell("holds.arm", { step: id, hook, plugin, at, call });
+    // Hermes tells of a blocked call before it starts the rest of the batch, so no others could come meanwhile.
+    child.tell("holds.arm", { step: id, hook, plugin, at, call, blocked: others === undefined });
   }
 
   release(): void {

@@ -64,6 +64,13 @@ export const allowedHarmless: Harmless[] = [
     scenario: "blocked/hung-guard",
     verdicts: { "guard.recovers": "skipped" },
   },
+  ...["0.19.0", "synthetic:0.20.1", "synthetic:0.21.5"].map((pin) => ({
+    name: `blocks every call of a batch, on ${pin}`,
+    ...changes("pre_tool_call", "lambda **_: BLOCK"),
+    pin,
+    scenario: "concurrent/batch",
+    verdicts: { "delivery.dispatched": "pass" },
+  })),
   {
     name: "rewrites the results in each request",
     ...changes(

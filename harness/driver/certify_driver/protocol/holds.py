@@ -8,12 +8,12 @@ from .. import channel, commands
 
 
 class Commands(Protocol):
-    def arm(self, *, step: str, hook: str, plugin: str, at: str, call: str | None = None) -> None: ...
+    def arm(self, *, step: str, hook: str, plugin: str, at: str, blocked: bool, call: str | None = None) -> None: ...
     def release(self, *, step: str) -> None: ...
 
 
 def offer(to: Commands) -> None:
-    commands.offer("holds.arm", "at-once", lambda args: to.arm(step=args["step"], hook=args["hook"], plugin=args["plugin"], at=args["at"], call=args.get("call")))
+    commands.offer("holds.arm", "at-once", lambda args: to.arm(step=args["step"], hook=args["hook"], plugin=args["plugin"], at=args["at"], blocked=args["blocked"], call=args.get("call")))
     commands.offer("holds.release", "at-once", lambda args: to.release(step=args["step"]))
 
 

@@ -151,7 +151,7 @@ class SyntheticHost(Host):
         current_emit.set(raw["emit"] if raw else None)
         with self.in_profile(profile):
             dispatch = self.watch.begin(hook, payload, self._listeners(manager, hook))
-        holds.reach("dispatch", hook, None, dispatch.call, dispatch.id)
+        holds.reach("dispatch", hook, None, dispatch.call, dispatch.id, dispatch.is_blocked)
         opened = self._open[dispatch.id] = Open(dispatch, payload, self._listeners(manager, hook))
         return {"dispatch": dispatch.id, "callbacks": [str(id(callback)) for callback in opened.callbacks]}
 
