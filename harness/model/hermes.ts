@@ -40,4 +40,4 @@ export const MIDDLEWARE = ["llm_execution", "llm_request", "tool_execution", "to
 export const PARENT_TOOLS = ["delegate_task", "clarify", "memory", "send_message", "execute_code", "cronjob"];
 
 /** The paths at which Hermes asks a provider for its models and prices, and a local one what server it is. */
-export const SERVER_PROBE = /\/(models|props|version|api\/(tags|show))$/;
+export const SERVER_PROBE = /\/models$|^\/((v1\/)?props|version|api\/(tags|show))$/;

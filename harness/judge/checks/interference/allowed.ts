@@ -44,7 +44,7 @@ export const changedCalls = (evidence: Evidence, hook: string): Set<unknown> =>
 export const wasAnswered = (evidence: Evidence, { id }: ScriptCall): boolean =>
   !ranTools(evidence).has(id) && changedCalls(evidence, "tool_execution").has(id);
 
-/** Whether an allowed change, made before `seq`, may have decided how a call ended: one to it, or to a call of its script's. */
+/** Whether an allowed change before `seq`, to a call or to one that its script made, may have decided how it ended. */
 export function wasSteered(evidence: Evidence, call: ScriptCall, seq: number): boolean {
   const touches = ({ tool_call_id: id, tool_name: tool }: Record<string, unknown>): boolean =>
     id ? id === call.id : tool !== undefined && nestsCalls(call);
