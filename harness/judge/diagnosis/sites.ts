@@ -87,7 +87,9 @@ export function siteOf(evidence: Evidence, check: string, gap: Gap, found: Behin
   const raise = [...listed, ...endings, ...raisedWith(evidence, gap)].find(
     (event) => isRaise(event) && framesOf(event).length > 0,
   );
-  if (raise) return { site: { kind: "raised", frames: framesOf(raise) }, seq: raise.seq };
+  // A callback that also raises has not grown slow because of that.
+  if (raise && check !== "lifecycle.slowdown")
+    return { site: { kind: "raised", frames: framesOf(raise) }, seq: raise.seq };
 
   const open = callbacks.find(({ enter, leave }) => !leave && listed.includes(enter))?.enter;
   const stuck = open ? eventsOf(run.history, "stuck").filter(({ thread }) => thread === open.thread) : [];

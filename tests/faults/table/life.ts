@@ -241,6 +241,15 @@ with open(path, "wb", opener=private) as file:
     message: /^post_tool_call: it took [\d.]+ ms of CPU at first, and [\d.]+ ms after 150 sessions/,
   },
   {
+    ...lines,
+    name: "reads its whole ledger after each turn, and then raises",
+    edits: listens("on_session_end", `[ledger().read_bytes() for _ in range(4)]\n    raise ValueError("bad")`),
+    scenario: wear(300),
+    check: "lifecycle.slowdown",
+    also: ["interference.raises"],
+    message: /^on_session_end: it read/,
+  },
+  {
     name: "saves every session again at each turn",
     plugin: "sessions",
     edits: [["                del DOCUMENTS[session]\n", ""]],
