@@ -233,7 +233,8 @@ with open(path, "wb", opener=private) as file:
     edits: [
       inHook(
         "post_tool_call",
-        "if ledger().exists():\n    [json.dumps(json.loads(line), indent=1) for line in ledger().read_bytes().splitlines()]",
+        // It compares every pair, so that its cost rises by more than a busy machine can hide.
+        "if ledger().exists():\n    [a == b for rows in [list(map(json.loads, ledger().read_bytes().splitlines()))] for a in rows for b in rows]",
       ),
     ],
     scenario: wear(300),
