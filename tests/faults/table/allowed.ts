@@ -1,4 +1,5 @@
 // Plugins that change what Hermes does, as their contracts allow, and their faulty twins.
+import { MIDDLEWARE } from "../../../harness/model/hermes.ts";
 import { atLoad, type Fault, inHook } from "../variation.ts";
 import type { Harmless } from "./harmless.ts";
 
@@ -14,7 +15,7 @@ const STATUS = {
 
 /** The plugin `lines`, which also records each call's status, with one more callback that may change things. */
 function changes(hook: string, callback: string, status = `event.get("status")`) {
-  const register = /^(tool|llm)_/.test(hook) ? "register_middleware" : "register_hook";
+  const register = MIDDLEWARE.includes(hook) ? "register_middleware" : "register_hook";
   return {
     plugin: "lines",
     edits: [

@@ -2,7 +2,7 @@ import type { Recording } from "../../../model/evidence.ts";
 import type { Gap } from "../../../model/gap.ts";
 import { eventsOf } from "../../../model/history.ts";
 import { type Check, judged, skipped } from "../check.ts";
-import { ALL_CHANGED, changedCalls, wasAnswered } from "../interference/allowed.ts";
+import { ALL_CHANGED, wasAnswered, wasChanged } from "../interference/allowed.ts";
 import { askedCalls, callbacksOf, endOf, ranCalls, stepsOf } from "../views.ts";
 
 /** More than this many at the end means one for each event, not a pool. */
@@ -29,7 +29,7 @@ export const recoversCheck: Check = {
     const all = askedCalls(evidence).filter(({ call, seq }) => back && seq > back.seq && !call.guard && call.effect);
     if (all.length === 0) return null;
     const later = all.filter(
-      ({ call }) => !changedCalls(evidence, "pre_tool_call").has(call.id) && !wasAnswered(evidence, call),
+      ({ call }) => !wasChanged(evidence, call, "pre_tool_call") && !wasAnswered(evidence, call),
     );
     if (later.length === 0) return skipped(ALL_CHANGED);
     const [ran, ranInControl] = [ranCalls(evidence, run), ranCalls(evidence, control)];

@@ -34,15 +34,13 @@ export const afterBlocks = derived((evidence: Evidence): Set<string> => {
   return new Set(later.map(({ call }) => call.id));
 });
 
-/** The calls that the plugin changed from one hook, as it may. */
-export const changedCalls = (evidence: Evidence, hook: string): Set<unknown> =>
-  new Set(
-    allowedChanges(evidence).flatMap(({ dispatch }) => (dispatch.hook === hook ? dispatch.values.tool_call_id : [])),
-  );
+/** Whether the plugin changed a call from this hook, as it may. */
+export const wasChanged = (evidence: Evidence, { id }: ScriptCall, hook: string): boolean =>
+  allowedChanges(evidence).some(({ dispatch }) => dispatch.hook === hook && dispatch.values.tool_call_id === id);
 
 /** Whether the plugin's middleware answered a call in place of the tool, as it may. */
-export const wasAnswered = (evidence: Evidence, { id }: ScriptCall): boolean =>
-  !ranTools(evidence).has(id) && changedCalls(evidence, "tool_execution").has(id);
+export const wasAnswered = (evidence: Evidence, call: ScriptCall): boolean =>
+  !ranTools(evidence).has(call.id) && wasChanged(evidence, call, "tool_execution");
 
 /** Whether an allowed change before `seq`, to a call or to one that its script made, may have decided how it ended. */
 export function wasSteered(evidence: Evidence, call: ScriptCall, seq: number): boolean {

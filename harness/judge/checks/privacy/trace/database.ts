@@ -60,11 +60,11 @@ export function compareDatabases(
         ...sightingsAmong(names, scan, (index) => `the name of ${names[index]}`),
       ];
       const kept: Sighting[] = [];
-      const results = new Set(resultsOf(run).values());
       const touched = opened || own.length > 0;
       for (const column of touched ? columns.filter((candidate) => usual.has(labelOf(candidate))) : []) {
         const values = valuesIn(db, column);
-        const isResult = (value: Buffer): boolean => labelOf(column) === MESSAGES && results.has(value.toString());
+        const results = labelOf(column) === MESSAGES ? new Set(resultsOf(run).values()) : undefined;
+        const isResult = (value: Buffer): boolean => results?.has(value.toString()) === true;
         kept.push(...among(values.filter(isResult), column, scan));
         const found = among(
           values.filter((value) => !isResult(value)),
